@@ -1,0 +1,67 @@
+"""An item's part of the graph, as plain data."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+Properties = dict[str, Any]
+
+TERM = "Term"
+"""The label of a link's target that may be a concept or a relation. No node has it."""
+
+
+class Shape(msgspec.Struct, array_like=True, gc=False):
+    """A node and the edges that leave it."""
+
+    properties: Properties
+    links: list[Link]
+
+    def all_links(self) -> Iterator[Link]:
+        """The node's links and those of its parts."""
+        for link in self.links:
+            yield link
+            if link.part:
+                yield from link.part.all_links()
+
+
+class Link(msgspec.Struct, array_like=True, gc=False):
+    """An edge: to the node with this label and id, or to a part that belongs to this edge alone."""
+
+    type: str
+    label: str
+    id: str | None
+    properties: Properties = {}
+    part: Shape | None = None
+
+
+# What JSON cannot hold, such as a date, only has to differ from what it can.
+_encode = msgspec.json.Encoder(order="sorted", enc_hook=lambda value: {"": repr(value)}).encode
+
+
+def signature(link: Link | Sequence[Any]) -> bytes:
+    """Equal for equal links. A link may also be given as the list of its fields."""
+    return _encode(link)
+
+
+def digest(properties: Properties, links: Iterable[Link | Sequence[Any]]) -> bytes:
+    """Equal for equal shapes, whatever the order of their links."""
+    text = _encode(properties) + b"".join(sorted(map(_encode, links)))
+    return hashlib.blake2b(text, digest_size=12).digest()
+
+
+def lacking(links: Iterable[Link], others: Iterable[Link]) -> list[Link]:
+    """Those of `links` that have no equal of their own among `others`."""
+    available = Counter(map(signature, others))
+    left = []
+    for link in links:
+        text = signature(link)
+        if available[text]:
+            available[text] -= 1
+        else:
+            left.append(link)
+    return left

@@ -1,0 +1,1 @@
+"""The tree on disk: scanning, parsing, source positions, rewriting and atomic writes."""

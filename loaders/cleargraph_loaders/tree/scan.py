@@ -1,0 +1,141 @@
+"""Which item files exist, and a cheap stamp that tells whether each may have changed."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cleargraph_loaders.messages import Message
+from cleargraph_loaders.problems import Problem, Unloadable
+from cleargraph_loaders.tree.parse import LARGEST_FILE
+
+# The coarsest clock in use (FAT). A file this young can change again without a change of stamp.
+SETTLING_NANOSECONDS = 2_000_000_000
+UNSETTLED = -1
+"""The stamp of a file that must be read again. `hash` never gives it."""
+
+
+@dataclass
+class Scan:
+    """Paths are relative to `clear/`, with forward slashes."""
+
+    stamps: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, Problem] = field(default_factory=dict)
+    """Files and folders that may hold items but were not looked into."""
+    folders_found: bool = False
+
+    def hides(self, path: str) -> bool:
+        """Whether a path lies in what was skipped, so that its absence proves nothing."""
+        while path and path not in self.skipped:
+            path = path.rpartition("/")[0]
+        return path in self.skipped
+
+
+def scan(clear: Path, folders: Mapping[str, bool]) -> Scan:
+    """Look through the item folders, each given with whether it nests."""
+    found = Scan()
+    settled_before = time.time_ns() - SETTLING_NANOSECONDS
+    above = {folder.rpartition("/")[0] for folder in folders}
+    # None marks a folder that only leads to item folders.
+    queue: list[tuple[str, bool | None]] = [("", None)]
+    while queue:
+        folder, nests = queue.pop()
+        try:
+            with os.scandir(os.path.join(clear, folder)) as entries:
+                if nests is None:
+                    queue += _branches(found, folder, list(entries), folders, above)
+                else:
+                    found.folders_found = True
+                    queue += _list(found, folder, entries, nests, settled_before)
+        except OSError as error:
+            message = Message("The folder cannot be read: {cause}.", cause=error.strerror)
+            found.skipped[folder] = Problem("file_unreadable", message)
+    return found
+
+
+def _branches(
+    found: Scan, folder: str, entries: list[os.DirEntry[str]], folders: Mapping[str, bool], above: set[str]
+) -> list[tuple[str, bool | None]]:
+    branches = []
+    for entry in entries:
+        path = f"{folder}/{entry.name}".removeprefix("/")
+        if path in folders or path in above:
+            if entry.is_symlink():
+                found.skipped[path] = _link()
+            else:
+                branches.append((path, folders.get(path)))
+        elif folder and _could_hold_items(entry):
+            names = ", ".join(name for name in folders if name.startswith(folder))
+            found.skipped[path] = _skipped(Message("Items are read only from {folders}.", folders=names))
+    return branches
+
+
+def _could_hold_items(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith(".") or entry.name == "SCHEMA.json":
+        return False
+    if entry.is_dir(follow_symlinks=False):
+        return any(Path(entry.path).glob("*.json"))
+    return entry.name.endswith(".json")
+
+
+def _list(
+    found: Scan, folder: str, entries: "os._ScandirIterator[str]", nests: bool, settled_before: int
+) -> list[tuple[str, bool | None]]:
+    stamps, prefix = found.stamps, folder + "/"
+    deeper: list[tuple[str, bool | None]] = []
+    for entry in entries:
+        name = entry.name
+        if name[0] == ".":
+            continue
+        if name.endswith(".json") and entry.is_file(follow_symlinks=False):
+            try:
+                stat = entry.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+            changed = stat.st_ctime_ns
+            stamps[prefix + name] = (
+                hash((stat.st_size, stat.st_mtime_ns, changed, stat.st_ino))
+                if changed < settled_before and not settled_before <= stat.st_mtime_ns < time.time_ns()
+                else UNSETTLED
+            )
+        elif nests and entry.is_dir(follow_symlinks=False):
+            deeper.append((prefix + name, True))
+        elif problem := _why_skipped(entry):
+            found.skipped[prefix + name] = problem
+    return deeper
+
+
+def _why_skipped(entry: os.DirEntry[str]) -> Problem | None:
+    named_like_an_item = entry.name.lower().endswith((".json", ".json.txt"))
+    if entry.is_symlink():
+        return _link() if named_like_an_item or "." not in entry.name else None
+    if entry.is_dir():
+        return _skipped(Message("Items of this kind are not read from subfolders."))
+    if named_like_an_item:
+        return _skipped(Message('An item is a regular file whose name ends in ".json", in lower case.'))
+    return None
+
+
+def _link() -> Problem:
+    return _skipped(Message("Symbolic links are not followed."))
+
+
+def _skipped(message: Message) -> Problem:
+    return Problem("file_skipped", message)
+
+
+def read(clear: Path, path: str) -> bytes | None:
+    """A file's bytes, cut just past the size limit, or None if it is gone."""
+    try:
+        with open(os.path.join(clear, path), "rb", buffering=0) as file:
+            return (
+                file.readall()
+                if os.fstat(file.fileno()).st_size <= LARGEST_FILE
+                else file.read(LARGEST_FILE + 1)
+            )
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        message = Message("The file cannot be read: {cause}.", cause=error.strerror)
+        raise Unloadable(Problem("file_unreadable", message)) from error
