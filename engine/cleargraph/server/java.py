@@ -13,7 +13,18 @@ from cleargraph.server.processes import OWN_CONSOLE, Role, mark
 
 _INHERITED = {"HOME", "LD_LIBRARY_PATH", "PATH", "SYSTEMDRIVE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "TZ"}
 _OPENED = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
-_INITIAL_HEAP_MEGABYTES = 128
+_INITIAL_HEAP_MEGABYTES = 256
+_TUNING = (
+    "-XX:+UseParallelGC",
+    # Room for all of Neo4j's classes, whose loading would otherwise set off full collections.
+    "-XX:MetaspaceSize=256m",
+    # Twenty times the defaults. The optimising compiler then leaves the processor to the start and to the
+    # first plans, which run only briefly, and still takes up the loops of a large load.
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=12000",
+    "-XX:Tier4CompileThreshold=300000",
+    "-XX:Tier4BackEdgeThreshold=800000",
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +40,7 @@ class Java:
             "neo4j",
             f"-Xms{min(_INITIAL_HEAP_MEGABYTES, self.heap_megabytes)}m",
             f"-Xmx{self.heap_megabytes}m",
-            "-XX:+UseParallelGC",
+            *_TUNING,
             # A dead server is replaced by the next command; one that limps on is not.
             "-XX:+ExitOnOutOfMemoryError",
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED),
