@@ -2,13 +2,13 @@
 
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from pathlib import Path
 
 import requests
-from jgo.maven import MavenContext, PythonResolver
+from jgo.constants import MAVEN_CENTRAL_URL
+from jgo.maven import MavenContext
 
 from cleargraph.errors import Unavailable
 from cleargraph.progress import Progress
@@ -16,8 +16,9 @@ from cleargraph.server.jars import VERSION, Jar
 from cleargraph_loaders.messages import Message
 
 _THREADS = 6
-_ATTEMPTS = 3
 _SILENCE_SECONDS = 10
+_RETRY_PAUSES = (0.2, 1)
+_CHUNK_BYTES = 2**16
 
 
 def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None, progress: Progress) -> None:
@@ -25,7 +26,7 @@ def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None, progress: Progr
     task = Message("Downloading Neo4j {version}", version=VERSION)
     total = sum(jar.size for jar in jars)
     download = _Download(folder, mirror)
-    shutil.rmtree(download.staging, ignore_errors=True)
+    download.staging.mkdir(exist_ok=True)
     pool = ThreadPoolExecutor(_THREADS)
     try:
         # Largest first, so that no thread is left alone with a big one at the end.
@@ -39,35 +40,39 @@ def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None, progress: Progr
     finally:
         download.cancelled.set()
         pool.shutdown(cancel_futures=True)
+        download.session.close()
         shutil.rmtree(download.staging, ignore_errors=True)
     progress(task, total, total)
 
 
 class _Download:
-    """What the downloading threads share."""
+    """What the downloading threads share.
+
+    jgo says where a jar is. Its own download is not used: when refused, it drops the status, leaks the
+    socket and may sleep for minutes.
+    """
 
     def __init__(self, folder: Path, mirror: str | None) -> None:
         self.folder = folder
-        # jgo leaves partial files and only warns of a bad checksum, so it writes beside the jars.
         self.staging = folder / "partial"
-        self.received: dict[str, int] = {}
+        self.received: dict[Jar, int] = {}
         self.cancelled = threading.Event()
-        self._maven = MavenContext(
-            resolver=PythonResolver(progress_callback=self._counting),
-            repo_cache=self.staging,
-            local_repos=[],
-            remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
-            timeout=_SILENCE_SECONDS,
-        )
+        self.session = requests.Session()
+        self._maven = MavenContext(repo_cache=self.staging, offline=True)
+        self._repository = (mirror or MAVEN_CENTRAL_URL).rstrip("/")
         # The setting is named and never quoted: a token may be anywhere in its URL.
         self._source = "CLEARGRAPH_MIRROR" if mirror else "Maven Central"
 
     def get(self, jar: Jar) -> None:
-        try:
-            path = self._transfer(jar)
-        except (requests.RequestException, RuntimeError, ValueError) as error:
-            # Not chained: these errors quote the URL.
-            raise Unavailable(_explain(error, jar, self._source)) from None
+        path = self.staging / jar.name
+        for pause in (*_RETRY_PAUSES, None):
+            try:
+                self._transfer(jar, path)
+                break
+            except (requests.RequestException, ValueError) as error:
+                if pause is None or not _may_pass(error) or self.cancelled.wait(pause):
+                    # Not chained: these errors quote the URL.
+                    raise Unavailable(_explain(error, jar, self._source)) from None
         if not jar.matches(path):
             raise Unavailable(
                 Message(
@@ -78,33 +83,34 @@ class _Download:
                 )
             )
         path.replace(self.folder / jar.name)
-        self.received[jar.name] = jar.size
 
-    def _transfer(self, jar: Jar, attempts: int = _ATTEMPTS) -> Path:
+    def _transfer(self, jar: Jar, path: Path) -> None:
         component = self._maven.project(jar.group, jar.artifact).at_version(jar.version)
-        artifact = component.artifact(classifier=jar.classifier)
-        try:
-            return artifact.resolve()
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
-            # One of hundreds of connections may well drop. A time-out has cost too much to repeat.
-            if attempts == 1 or isinstance(error, requests.Timeout) or self.cancelled.is_set():
-                raise
-        if artifact.cached_path:
-            artifact.cached_path.unlink(missing_ok=True)
-        return self._transfer(jar, attempts - 1)
+        url = f"{self._repository}/{component.path_prefix.as_posix()}/{jar.name}"
+        with self.session.get(url, stream=True, timeout=_SILENCE_SECONDS) as response:
+            response.raise_for_status()
+            with path.open("wb") as file:
+                for chunk in response.iter_content(_CHUNK_BYTES):
+                    if self.cancelled.is_set():
+                        raise CancelledError
+                    file.write(chunk)
+                    # A retry does not move the progress back.
+                    self.received[jar] = max(file.tell(), self.received.get(jar, 0))
+                    if file.tell() > jar.size:
+                        break
 
-    @contextmanager
-    def _counting(self, name: str, _size: int) -> Iterator[Callable[[int], None]]:
-        done = 0
 
-        def count(size: int) -> None:
-            nonlocal done
-            if self.cancelled.is_set():
-                raise CancelledError
-            done += size
-            self.received[name] = max(done, self.received.get(name, 0))
+def _status(error: Exception) -> int | None:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code
+    return None
 
-        yield count
+
+def _may_pass(error: Exception) -> bool:
+    """One of hundreds of requests may well fail by chance. A time-out has cost too much to repeat."""
+    if status := _status(error):
+        return status == 429 or status >= 500
+    return not isinstance(error, (ValueError, requests.Timeout, requests.exceptions.SSLError))
 
 
 def _explain(error: Exception, jar: Jar, source: str) -> Message:
@@ -119,11 +125,12 @@ def _explain(error: Exception, jar: Jar, source: str) -> Message:
             "certificate, set REQUESTS_CA_BUNDLE to that certificate's file.",
             source=source,
         )
-    if isinstance(error, RuntimeError):
+    if status := _status(error):
         return Message(
-            "Could not download Neo4j: {source} refused or does not have {jar}. Try again, or set "
+            "Could not download Neo4j: {source} answered HTTP {status} for {jar}. Try again, or set "
             "CLEARGRAPH_MIRROR to a full Maven repository, with its credentials if it needs any.",
             source=source,
+            status=status,
             jar=jar.name,
         )
     return Message(
