@@ -13,6 +13,7 @@ from cleargraph_loaders.messages import Message
 _CAUSES = (
     r"^Caused by: (.+)",
     r"^Error occurred during initialization of VM\n(.+)",
+    r"^(.+)\nError: Could not create the Java Virtual Machine",
     r"^(?:\S+ \S+ )?(?:ERROR|Error:|Exception in thread) +(.+)",
     r"^(\S.*)",
 )

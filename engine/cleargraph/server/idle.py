@@ -5,16 +5,19 @@ import time
 import psutil
 
 from cleargraph.server.control import LOOPBACK
+from cleargraph.server.processes import sockets
 
 # Well within the time that a closed connection stays in the system's table.
 _LONGEST_PAUSE_SECONDS = 10
+# With less, a server could stop before the caller that started it has connected.
+_LEAST_SECONDS = 1
 
 
 class IdleClock:
     """Runs from the last sign of a client."""
 
     def __init__(self, jvm: psutil.Process, port: int, seconds: float) -> None:
-        self._jvm, self._address, self._seconds = jvm, (LOOPBACK, port), seconds
+        self._jvm, self._address, self._seconds = jvm, (LOOPBACK, port), max(seconds, _LEAST_SECONDS)
         self._seen = set(self._connections())
         self._used = self._looked = time.monotonic()
 
@@ -40,5 +43,5 @@ class IdleClock:
             ends = [(end.laddr, end.raddr, end.status) for end in psutil.net_connections("tcp4")]
         except psutil.AccessDenied:
             # macOS shows the whole table to root alone. A process's own lists only open connections.
-            ends = [(end.laddr, end.raddr, end.status) for end in self._jvm.net_connections("tcp4")]
+            ends = [(end.laddr, end.raddr, end.status) for end in sockets(self._jvm)]
         return {(near, far): status for near, far, status in ends if far and self._address in (near, far)}

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import psutil
 
@@ -61,12 +61,16 @@ def alive(process: psutil.Process) -> bool:
         return False
 
 
+def sockets(process: psutil.Process) -> list[Any]:
+    """Its TCP sockets, as psutil describes them; none if it is ending."""
+    try:
+        return process.net_connections("tcp")
+    except psutil.Error:
+        return []
+
+
 def listening_port(process: psutil.Process) -> int | None:
-    with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
-        for connection in process.net_connections("tcp"):
-            if connection.status == psutil.CONN_LISTEN:
-                return connection.laddr.port
-    return None
+    return next((end.laddr.port for end in sockets(process) if end.status == psutil.CONN_LISTEN), None)
 
 
 def shut_down(jvm: psutil.Process) -> None:

@@ -30,20 +30,21 @@ _LOCK_SECONDS = 2
 
 def supervise(java: Java, idle_seconds: float) -> None:
     folder = java.folder
-    # Unwinds in the safe order: no more answers, then no server, then no lock.
     with ExitStack() as stack:
         try:
             with explained(folder):
                 if not _take_lock(folder, stack):
-                    return _report(None)
-                lock = folder.supervisor_lock.stat()
+                    _report(None)
+                    return
                 jvm, port = launch(java)
-                stack.callback(_end, jvm, folder, lock)
+                # Unwinds in the safe order: no more answers, then no server, then no lock.
+                stack.callback(processes.shut_down, jvm)
                 desk = stack.enter_context(closing(Desk(folder, port)))
         except Unavailable as failure:
-            return _report(failure.message)
+            _report(failure.message)
+            return
         _report(None)
-        return _watch(jvm, port, desk, IdleClock(jvm, port, idle_seconds))
+        _watch(jvm, port, desk, IdleClock(jvm, port, idle_seconds))
 
 
 def _watch(jvm: psutil.Process, port: int, desk: Desk, idle: IdleClock) -> None:
@@ -52,7 +53,11 @@ def _watch(jvm: psutil.Process, port: int, desk: Desk, idle: IdleClock) -> None:
         return probe.greets(port) and processes.alive(jvm)
 
     # One thread both answers and decides to stop, so a stop never overtakes an answer.
-    while processes.alive(jvm) and desk.reachable() and not idle.expired():
+    while processes.alive(jvm) and not idle.expired():
+        if not desk.reachable():
+            # The folder was deleted or replaced. A clean shutdown would write into whatever is there now.
+            processes.kill(jvm)
+            return
         if desk.serve(_TICK_SECONDS, server_is_up):
             idle.restart()
 
@@ -63,14 +68,6 @@ def _take_lock(folder: ServerFolder, stack: ExitStack) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _end(jvm: psutil.Process, folder: ServerFolder, lock: os.stat_result) -> None:
-    with suppress(OSError):
-        if os.path.samestat(lock, folder.supervisor_lock.stat()):
-            return processes.shut_down(jvm)
-    # The folder was deleted or replaced. A clean shutdown would write into whatever is there now.
-    return processes.kill(jvm)
 
 
 def _report(failure: Message | None) -> None:
