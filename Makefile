@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEV := .venv/$(BIN)
 
-.PHONY: demo test lint format
+.PHONY: demo test lint format bench
 
 demo: .venv/installed
 	$(DEV)/cleargraph demo
@@ -23,4 +23,14 @@ format: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(DEV)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# A real install, as users have: an editable one may lack bytecode, which doubles the time to start.
+bench: .venv-bench/installed
+	.venv-bench/$(BIN)/python -m pip install --quiet --no-deps --force-reinstall .
+	.venv-bench/$(BIN)/python -m tests.benchmarks $(ARGS)
+
+.venv-bench/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/$(BIN)/python -m pip install --quiet ".[bench]"
 	touch $@

@@ -36,6 +36,10 @@ class Settings:
     """The downloaded server. Safe to delete."""
     outside: Address | None = None
     """A server to use in place of the workspace's private one."""
+    outside_is_private: bool = False
+    """Whether that server's database belongs to one workspace alone, as in a CI job."""
+    password: str | None = field(default=None, repr=False)
+    """For `connect`, and in place of the one that it stored."""
     mirror: str | None = None
     """A Maven repository to fetch the server from."""
     idle_seconds: float = 30 * 60
@@ -72,9 +76,9 @@ class Settings:
         return cls(
             home=folder("HOME", platformdirs.user_data_dir("cleargraph", appauthor=False)),
             cache=folder("CACHE", platformdirs.user_cache_dir("cleargraph", appauthor=False)),
-            outside=Address(uri, get("USER") or "neo4j", get("PASSWORD") or "", get("DATABASE"))
-            if uri
-            else None,
+            outside=Address(uri, get("USER") or "neo4j", get("PASSWORD") or "", get("DATABASE")) if uri else None,
+            outside_is_private=(get("PRIVATE") or "").lower() in ("1", "true", "yes"),
+            password=get("PASSWORD"),
             mirror=get("MIRROR"),
             idle_seconds=number("IDLE_SECONDS", cls.idle_seconds),
             heap_megabytes=int(number("HEAP_MB", cls.heap_megabytes)),

@@ -34,9 +34,7 @@ def graph_is_kept(private):
     return lambda address: value(address, query) == before
 
 
-def test_a_failed_first_start_quotes_its_cause_and_leaves_no_obstacle(
-    private, server_folder, server_settings
-):
+def test_a_failed_first_start_quotes_its_cause_and_leaves_no_obstacle(private, server_folder, server_settings):
     private.remove()
     with pytest.raises(Unavailable, match=r"could not start.*Too small.* heap.*CLEARGRAPH_HEAP_MB"):
         PrivateServer(server_folder, replace(server_settings, heap_megabytes=1)).ensure()
@@ -97,9 +95,7 @@ def test_strangers_on_the_old_ports_and_pid_are_left_alone(private, server_folde
 
 
 @posix
-def test_stop_ends_an_orphan_cleanly_and_a_start_outlives_its_callers_ctrl_c(
-    private, server_folder, graph_is_kept
-):
+def test_stop_ends_an_orphan_cleanly_and_a_start_outlives_its_callers_ctrl_c(private, server_folder, graph_is_kept):
     before = private.ensure()
     for supervisor in running(server_folder, "supervisor"):
         processes.kill(supervisor)

@@ -22,9 +22,7 @@ SECRET = "s3cr3t-token"
 WITH_CLASSIFIER = next(jar for jar in JARS if jar.classifier)
 PLAIN = next(jar for jar in JARS if jar.artifact == "neo4j-kernel")
 MISSING = (WITH_CLASSIFIER, PLAIN)
-BY_PATH = {
-    f"/maven/{jar.group.replace('.', '/')}/{jar.artifact}/{jar.version}/{jar.name}": jar for jar in JARS
-}
+BY_PATH = {f"/maven/{jar.group.replace('.', '/')}/{jar.artifact}/{jar.version}/{jar.name}": jar for jar in JARS}
 
 
 class Mirror(BaseHTTPRequestHandler):

@@ -15,8 +15,7 @@ from cleargraph.settings import Settings
 # A go-between that exits at once, so that the supervisor is no child of the caller's: nobody has to reap
 # it, and ending the caller's process tree leaves it.
 _GO_BETWEEN = (
-    "import os, subprocess, sys; "
-    "child = subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2); os._exit(0)"
+    "import os, subprocess, sys; child = subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2); os._exit(0)"
 )
 
 

@@ -51,8 +51,7 @@ def failed_start(log: Path) -> Unavailable:
 def no_answer(folder: ServerFolder) -> Unavailable:
     return Unavailable(
         Message(
-            "The private Neo4j does not answer. Run `cleargraph server stop` and try again. "
-            "Its logs are in {logs}.",
+            "The private Neo4j does not answer. Run `cleargraph server stop` and try again. Its logs are in {logs}.",
             logs=str(folder.logs),
         )
     )

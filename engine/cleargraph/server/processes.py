@@ -54,9 +54,7 @@ def find(folder: ServerFolder, role: Role) -> list[psutil.Process]:
 def alive(process: psutil.Process) -> bool:
     """Whether it may still hold files and ports, as a zombie does until its last thread has gone."""
     try:
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     except psutil.Error:
         return False
 

@@ -18,9 +18,7 @@ from cleargraph_loaders.problems import Problem, Unloadable
 from cleargraph_loaders.tree.names import is_safe_path
 
 # In this order, most references lead to an earlier kind.
-KINDS: dict[str, Kind] = {
-    kind.name: kind for kind in (Concept(), Relation(), Entity(), Negative(), Fact(), Lesson())
-}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Concept(), Relation(), Entity(), Negative(), Fact(), Lesson())}
 BY_LABEL = {kind.label: kind for kind in KINDS.values()}
 FOLDERS = {kind.folder: kind.nests for kind in KINDS.values()}
 _BY_FOLDER = {tuple(kind.folder.split("/")): kind for kind in KINDS.values()}
@@ -46,6 +44,15 @@ def load(version: Version) -> tuple[Item, list[Problem]]:
     if LONE_SURROGATE.search(version.path):
         raise Unloadable(Problem("file_unreadable", Message("The path is not UTF-8 text.")))
     return kind.load(version)
+
+
+def load_as(key: Key, version: Version) -> Item | None:
+    """The item in a version that came from elsewhere, if it is valid and is the item it is said to be."""
+    try:
+        item = load(version)[0]
+    except Unloadable:
+        return None
+    return item if item.key == key else None
 
 
 def context_of(items: Iterable[Item], units: Units) -> Context:

@@ -1,6 +1,6 @@
 """Concepts: the classes of the ontology."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, with_config
@@ -44,10 +44,11 @@ class Concept(OntologyKind):
     label = "Concept"
     folder = "ontology/concepts"
     space = "term"
+    hallmark = "fingerprint"
     parent_link = "IS_A"
     links: ClassVar = {"IS_A": "Concept"}
     model = Annotated[ConceptFile, AfterValidator(_check)]
-    keys = frozenset(ConceptFile.__annotations__)
+    keys = tuple(ConceptFile.__annotations__)
     fields = (
         COMMON[0],
         Plain("gloss", prose),
@@ -78,15 +79,16 @@ class Concept(OntologyKind):
         parent = _primary(draft.parent, before.links, after.links)
         now = {str(link.id) for link in after.links}
         removed = {link.id for link in before.links} - now
-        further = [
-            name for name in draft.document.get("also_is_a", []) if trim(name) not in {*removed, parent}
-        ]
+        further = [name for name in draft.document.get("also_is_a", []) if trim(name) not in {*removed, parent}]
         further += sorted(now - {parent, *map(trim, further)})
         if further:
             draft.document["also_is_a"] = further
         elif draft.document.get("also_is_a"):
             del draft.document["also_is_a"]
         return Draft(draft.document, parent)
+
+    def fingerprints(self, document: Document, parent: str | None) -> Sequence[str]:
+        return (concept_fingerprint(document, parent),)
 
     def references(self, document: Document) -> Iterator[Reference]:
         yield Reference(document, "replaced_by", ("term",))
@@ -98,9 +100,7 @@ def _primary(old: str | None, before: list[Link], after: list[Link]) -> str | No
     """Which parent is the folder."""
     marked = sorted({str(link.id) for link in after if link.properties.get("primary") is True})
     if len(marked) > 1:
-        raise NoFileCanHold(
-            Message("Only one IS_A edge can be primary, and these are: {ids}.", ids=", ".join(marked))
-        )
+        raise NoFileCanHold(Message("Only one IS_A edge can be primary, and these are: {ids}.", ids=", ".join(marked)))
     if marked:
         return marked[0]
     unmarked = {str(link.id) for link in after if "primary" not in link.properties}

@@ -25,6 +25,8 @@ class Context:
     units: Units = field(default_factory=Units)
     range_units: dict[str, str] = field(default_factory=dict)
     """For every relation, the unit that its values inherit, or a blank."""
+    between_entities: set[str] = field(default_factory=set)
+    """The relations whose range is a concept."""
     doubts: dict[str, list[Doubt]] = field(default_factory=dict)
     """By the id of the fact that they touch."""
 

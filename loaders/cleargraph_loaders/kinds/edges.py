@@ -11,7 +11,6 @@ from cleargraph_loaders.kinds.ontology import Plain, plain_properties, prose, re
 from cleargraph_loaders.kinds.properties import (
     JSON_SUFFIX,
     QUANTITY_PROPERTIES,
-    NoFileCanHold,
     changes,
     decoded,
     quantity,
@@ -65,15 +64,11 @@ def link_for(entry: Document, context: Context) -> Link:
             properties["unit"] = unit
         return Link(predicate, "Entity", trim(entry["object"]), properties)
     value = entry["value"]
-    part = stored("value", value) | quantity(
-        value, unit or context.range_units.get(predicate, ""), context.units
-    )
+    part = stored("value", value) | quantity(value, unit or context.range_units.get(predicate, ""), context.units)
     return Link(predicate, "Value", None, properties, Shape(part, []))
 
 
-def edit_entries(
-    entries: list[Document], before: list[Link], after: list[Link], context: Context
-) -> list[Document]:
+def edit_entries(entries: list[Document], before: list[Link], after: list[Link], context: Context) -> list[Document]:
     """The entries once the edges have changed. An entry whose edge was edited keeps its place."""
     removed = lacking(before, after)
     added: dict[tuple[str, str, str | None], list[Link]] = {}
@@ -115,8 +110,6 @@ def _edit(entry: Document, was: Link, now: Link) -> Document:
     refuse_others(now.properties, EDGE_PROPERTIES if now.part else (*EDGE_PROPERTIES, "unit"), now.type)
     if now.part:
         refuse_others(now.part.properties, (*VALUE_PROPERTIES, SHARED), now.type)
-        if now.part.links:
-            raise NoFileCanHold(Message("No file can hold an edge that leaves a value."))
     changed = dict(changes(_flat(was), _flat(now)))
     for name in ("value", "unit", "note"):
         if (text := name + JSON_SUFFIX) in changed and changed.get(name) is None:

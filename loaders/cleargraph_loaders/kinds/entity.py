@@ -71,10 +71,11 @@ class Entity(OntologyKind):
     label = "Entity"
     folder = "ontology/entities"
     space = "entity"
+    hallmark = "aliases"
     parent_link = "PART_OF"
     links: ClassVar = {"INSTANCE_OF": "Concept", "PART_OF": "Entity"}
     model = EntityFile
-    keys = frozenset(EntityFile.__annotations__)
+    keys = tuple(EntityFile.__annotations__)
     fields = (
         *COMMON,
         Plain("provenance_kind", word, path=("provenance", "kind")),
@@ -106,9 +107,7 @@ class Entity(OntologyKind):
             raise NoFileCanHold(Message("An entity needs an INSTANCE_OF edge to its concept."))
         if (history := after.properties.get("history_json")) != before.properties.get("history_json"):
             self.set_field(document, Plain("history", prose), decoded("history_json", history))
-        was, now = (
-            [link for link in shape.links if link.type not in self.links] for shape in (before, after)
-        )
+        was, now = ([link for link in shape.links if link.type not in self.links] for shape in (before, after))
         entries = edit_entries(document.get("relations", []), was, now, context)
         if entries or "relations" in document:
             document["relations"] = entries

@@ -70,6 +70,9 @@ class Fact(KnowledgeKind):
             links += reference("RELIES_ON", TERM, trim(term), fingerprint=trim(fingerprint))
         return own, links + _evidence(document)
 
+    def recorded_fingerprints(self, document: Document) -> Document:
+        return as_object(document.get("definitions"))
+
     def references(self, document: Document) -> Iterator[Reference]:
         yield from super().references(document)
         for assertion in map(as_object, as_list(document.get("assertions"))):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -56,6 +56,8 @@ class Kind(ABC):
     """Whether it contributes to the context."""
     editable: ClassVar[bool] = False
     """Whether Cypher may create, rename and delete it."""
+    hallmark: ClassVar[str]
+    """A property that sync gives every node of the kind and that people leave out when they create one."""
     model: ClassVar[Any]
 
     def load(self, version: Version) -> tuple[Item, list[Problem]]:
@@ -115,6 +117,17 @@ class Kind(ABC):
     @abstractmethod
     def references(self, document: Document) -> Iterator[Reference]:
         """Every place that names another item, apart from the folder."""
+
+    def fingerprints(self, document: Document, parent: str | None) -> Sequence[str]:
+        """The fingerprints of a definition, by version, newest first."""
+        return ()
+
+    def recorded_fingerprints(self, document: Document) -> Document:
+        """The map from term to fingerprint that the document itself holds."""
+        return {}
+
+    def check_id(self, id: str) -> None:  # noqa: B027 - an id inside the file is checked by the model.
+        """Raise `Fault` unless a file of this kind may be named for the id."""
 
     def check_name(self, path: str, document: Document) -> Iterator[Problem]:
         """Faults of the file's name."""

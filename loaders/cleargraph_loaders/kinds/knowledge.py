@@ -58,6 +58,7 @@ class KnowledgeKind(Kind):
     """Every key of the file is a property, unless the kind reads it in a way of its own."""
 
     links: ClassVar = {"ABOUT": "Concept"}
+    hallmark = "about"
     usual_properties: ClassVar[tuple[str, ...]]
 
     @abstractmethod
@@ -83,9 +84,7 @@ class KnowledgeKind(Kind):
 
     def from_graph(self, old: Draft, before: Shape, after: Shape, context: Context) -> Draft:
         changed = [name for name, _ in changes(before.properties, after.properties)]
-        changed += [
-            link.type for link in lacking(before.links, after.links) + lacking(after.links, before.links)
-        ]
+        changed += [link.type for link in lacking(before.links, after.links) + lacking(after.links, before.links)]
         if changed:
             raise NoFileCanHold(
                 Message(

@@ -50,8 +50,7 @@ def check_entity_id(text: str) -> str:
     if not ENTITY_ID.fullmatch(text):
         raise Fault(
             Message(
-                "{value} is not an id of up to 60 letters, digits, underscores and hyphens, "
-                "a letter or digit first",
+                "{value} is not an id of up to 60 letters, digits, underscores and hyphens, a letter or digit first",
                 value=shown(text),
             )
         )
@@ -81,9 +80,7 @@ def one_of(*choices: str) -> tuple[Any, ...]:
 
     def check(text: str) -> str:
         if (choice := word(text)) not in choices:
-            raise Fault(
-                Message("{value} is not one of {choices}", value=shown(text), choices=", ".join(choices))
-            )
+            raise Fault(Message("{value} is not one of {choices}", value=shown(text), choices=", ".join(choices)))
         return choice
 
     return AfterValidator(check), Field(json_schema_extra={"enum": list(choices)})

@@ -45,9 +45,7 @@ class Negative(KnowledgeKind):
         if _standing(document)[1] in _OPEN:
             sources = frozenset([item.id, *names_in(as_object(document.get("source")).get("anomaly"))])
             for fact in names_in(document.get("touches")):
-                context.doubts.setdefault(fact, []).append(
-                    Doubt(sources, scope_of(document), time_of(document))
-                )
+                context.doubts.setdefault(fact, []).append(Doubt(sources, scope_of(document), time_of(document)))
 
 
 def _standing(document: Document) -> tuple[str, str]:

@@ -25,19 +25,20 @@ from cleargraph_loaders.meaning.values import Document, as_object, trim
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, pointer_to
 
-_STRUCTURE = frozenset({"type", "parent", "domain", "range", "also_is_a", "relations", "properties"})
+_LAST_KEYS = ("note", "iri", "properties")
+_STRUCTURE = frozenset({"type", "parent", "domain", "range", "also_is_a", "relations", "properties", "_lock"})
 
 
 class MeantAnEdge(NoFileCanHold):
     """A property was set where the graph holds an edge."""
 
-    def __init__(self, name: str, value: object, type: str, label: str | None) -> None:
-        super().__init__(
-            Message("The property {name} stands for an edge of type {type}.", name=name, type=type)
-        )
+    def __init__(self, name: str, value: object, type: str, label: str | None, replaces: bool) -> None:
+        super().__init__(Message("The property {name} stands for an edge of type {type}.", name=name, type=type))
         self.name, self.value, self.type = name, value, type
         self.label = label
-        """The target's label; None for an entity's own edge, which may also lead to a value."""
+        """The target's label; None for a value."""
+        self.replaces = replaces
+        """Whether the item has only one such edge."""
 
 
 class Plain(NamedTuple):
@@ -95,9 +96,7 @@ def single_target(type: str, before: Shape, after: Shape, old: str | None) -> st
     if len(now) > 1:
         targets = ", ".join(sorted(str(link.id) for link in now))
         raise NoFileCanHold(
-            Message(
-                "A file holds one {type} edge, and there are several: {targets}.", type=type, targets=targets
-            )
+            Message("A file holds one {type} edge, and there are several: {targets}.", type=type, targets=targets)
         )
     for link in now:
         refuse_others(link.properties, (), type)
@@ -117,9 +116,7 @@ def refuse_others(properties: Properties, allowed: Sequence[str], type: str) -> 
     """Edges and values have no place for free properties."""
     if others := sorted(properties.keys() - allowed):
         raise NoFileCanHold(
-            Message(
-                "A file has no place for the property {name} of a {type} edge.", name=others[0], type=type
-            )
+            Message("A file has no place for the property {name} of a {type} edge.", name=others[0], type=type)
         )
 
 
@@ -128,7 +125,7 @@ class OntologyKind(Kind):
 
     nests = True
     editable = True
-    keys: ClassVar[frozenset[str]]
+    keys: ClassVar[tuple[str, ...]]
     """The top-level keys of the file."""
     fields: ClassVar[Sequence[Plain]]
     derived: ClassVar[tuple[str, ...]] = ()
@@ -138,7 +135,6 @@ class OntologyKind(Kind):
     """The names that people give a property when they mean an edge, with the edge's type."""
 
     def check_id(self, id: str) -> None:
-        """Raise `Fault` unless an item of this kind may have the id."""
         check_slug(id)
 
     @abstractmethod
@@ -183,9 +179,7 @@ class OntologyKind(Kind):
         free = item.document.get("properties", {})
         for name in free:
             if self._clashes(name, free):
-                message = Message(
-                    "The property {name} is not in the graph: its name is taken.", name=shown(name)
-                )
+                message = Message("The property {name} is not in the graph: its name is taken.", name=shown(name))
                 yield Problem("property_clash", message, pointer_to(["properties", name]))
 
     def _clashes(self, name: str, free: Document) -> bool:
@@ -225,7 +219,11 @@ class OntologyKind(Kind):
         for name, value in changed.items():
             if name != "id" and name not in self.derived:
                 self._set_free(document, name, value, context)
-        return self.restructure(Draft(document, old.parent), before, after, context)
+        draft = self.restructure(Draft(document, old.parent), before, after, context)
+        if before.properties:
+            return draft
+        order = sorted(self.keys, key=lambda key: key in _LAST_KEYS)
+        return Draft({key: draft.document[key] for key in order if key in draft.document}, draft.parent)
 
     def set_field(self, document: Document, field: Plain, value: object) -> None:
         """Carry one built-in property into the document."""
@@ -247,9 +245,10 @@ class OntologyKind(Kind):
 
     def _admit(self, name: str, value: object, context: Context) -> None:
         if type := self.edge_keys.get(name):
-            raise MeantAnEdge(name, value, type, self.links[type])
+            raise MeantAnEdge(name, value, type, self.links[type], replaces=name != "also_is_a")
         if name in context.range_units and self.owns(Link(name, self.label, None)):
-            raise MeantAnEdge(name, value, name, None)
+            label = self.label if name in context.between_entities else None
+            raise MeantAnEdge(name, value, name, label, replaces=False)
         if name in self._reserved or not is_property_name(name):
             raise NoFileCanHold(
                 Message("{label} nodes cannot have a property named {name}.", label=self.label, name=name)

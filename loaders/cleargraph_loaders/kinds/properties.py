@@ -84,7 +84,5 @@ def _plain(name: str, value: object) -> Any:
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     raise NoFileCanHold(
-        Message(
-            "JSON cannot hold the value of the property {name}: {value}.", name=name, value=repr(value)[:80]
-        )
+        Message("JSON cannot hold the value of the property {name}: {value}.", name=name, value=repr(value)[:80])
     )

@@ -1,6 +1,6 @@
 """Relations: the predicates of entity edges and assertions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Required
 
 from pydantic import AfterValidator, BeforeValidator, with_config
@@ -83,9 +83,10 @@ class Relation(OntologyKind):
     folder = "ontology/relations"
     space = "term"
     links: ClassVar = {"DOMAIN": "Concept", "RANGE": "Concept"}
+    hallmark = "fingerprint"
     shapes_others = True
     model = Annotated[RelationFile, AfterValidator(_check)]
-    keys = frozenset(RelationFile.__annotations__)
+    keys = tuple(RelationFile.__annotations__)
     fields = (
         COMMON[0],
         Plain("gloss", prose),
@@ -132,9 +133,14 @@ class Relation(OntologyKind):
                 del document["range"]
         return draft
 
+    def fingerprints(self, document: Document, parent: str | None) -> Sequence[str]:
+        return relation_fingerprints(document)
+
     def references(self, document: Document) -> Iterator[Reference]:
         yield from (Reference(document, key, ("term",)) for key in ("domain", "range", "replaced_by"))
         yield Reference(as_object(document.get("range")), "term", ("term",))
 
     def contribute(self, item: Item, context: Context) -> None:
-        context.range_units[item.id] = range_of(item.document)[2]
+        term, _, context.range_units[item.id] = range_of(item.document)
+        if term:
+            context.between_entities.add(item.id)

@@ -9,6 +9,8 @@ from typing import Any
 
 import msgspec
 
+from cleargraph_loaders.kinds.item import Key, key_of
+
 Properties = dict[str, Any]
 
 TERM = "Term"
@@ -37,6 +39,14 @@ class Link(msgspec.Struct, array_like=True, gc=False):
     id: str | None
     properties: Properties = {}
     part: Shape | None = None
+
+    def targets(self) -> tuple[Key, ...]:
+        """The keys that the target may have, the likeliest first. A part has none."""
+        if self.id is None:
+            return ()
+        if self.label == TERM:
+            return key_of("Concept", self.id), key_of("Relation", self.id)
+        return (key_of(self.label, self.id),)
 
 
 # What JSON cannot hold, such as a date, only has to differ from what it can.

@@ -72,9 +72,7 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        _unreadable(
-            Message("The file is not UTF-8 text. Save it as UTF-8."), data.count(b"\n", 0, error.start) + 1
-        )
+        _unreadable(Message("The file is not UTF-8 text. Save it as UTF-8."), data.count(b"\n", 0, error.start) + 1)
 
 
 def _explain(text: str, error: json.JSONDecodeError) -> NoReturn:
@@ -85,9 +83,7 @@ def _explain(text: str, error: json.JSONDecodeError) -> NoReturn:
     before, after = text[: error.pos].rstrip(), text[error.pos :]
     cause: str
     if before.endswith(",") and after.startswith(("}", "]")):
-        _unreadable(
-            Message("Broken JSON: a comma comes before the closing bracket."), line_at(text, len(before))
-        )
+        _unreadable(Message("Broken JSON: a comma comes before the closing bracket."), line_at(text, len(before)))
     elif after.startswith(("//", "/*", "#")):
         cause = Message("comments are not allowed")
     elif after.startswith(("'", "\u201c", "\u201d")):
@@ -96,9 +92,7 @@ def _explain(text: str, error: json.JSONDecodeError) -> NoReturn:
         cause = Message("the file ends too early")
     else:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-    _unreadable(
-        Message("Broken JSON at column {column}: {cause}.", column=error.colno, cause=cause), error.lineno
-    )
+    _unreadable(Message("Broken JSON at column {column}: {cause}.", column=error.colno, cause=cause), error.lineno)
 
 
 def _repeats(text: str) -> list[Problem]:

@@ -54,9 +54,7 @@ class _Rewriter:
         # An element that is left over most likely became the one that took its place.
         edited = iter(sorted((m for left in unused.values() for m in left), key=lambda m: m.start))
         return [
-            self._member(source, value, lead)
-            if (source := match or next(edited, None))
-            else self._fresh(value, lead)
+            self._member(source, value, lead) if (source := match or next(edited, None)) else self._fresh(value, lead)
             for match, value in zip(matches, new, strict=True)
         ]
 

@@ -25,11 +25,11 @@ class Scan:
     """Files and folders that may hold items but were not looked into."""
     folders_found: bool = False
 
-    def hides(self, path: str) -> bool:
-        """Whether a path lies in what was skipped, so that its absence proves nothing."""
+    def hiding(self, path: str) -> str | None:
+        """The skipped file or folder that a path lies in. Its absence then proves nothing."""
         while path and path not in self.skipped:
             path = path.rpartition("/")[0]
-        return path in self.skipped
+        return path if path in self.skipped else None
 
 
 def scan(clear: Path, folders: Mapping[str, bool]) -> Scan:
@@ -129,11 +129,7 @@ def read(clear: Path, path: str) -> bytes | None:
     """A file's bytes, cut just past the size limit, or None if it is gone."""
     try:
         with open(os.path.join(clear, path), "rb", buffering=0) as file:
-            return (
-                file.readall()
-                if os.fstat(file.fileno()).st_size <= LARGEST_FILE
-                else file.read(LARGEST_FILE + 1)
-            )
+            return file.readall() if os.fstat(file.fileno()).st_size <= LARGEST_FILE else file.read(LARGEST_FILE + 1)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

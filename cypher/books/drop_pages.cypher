@@ -1,0 +1,2 @@
+MATCH (page:_Records|_Log)
+DETACH DELETE page

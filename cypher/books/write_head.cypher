@@ -1,0 +1,2 @@
+MATCH (head:_Head)
+SET head = $head

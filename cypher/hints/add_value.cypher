@@ -1,0 +1,3 @@
+MATCH (n:$label {id: $id})
+REMOVE n.$name
+CREATE (n)-[:$type]->(:Value {value: $value})

@@ -1,0 +1,5 @@
+"""`python -m cleargraph`."""
+
+from cleargraph.cli import main
+
+main()

@@ -1,0 +1,15 @@
+"""The command line: a thin shell over `Workspace`. Commands import the library only when they run."""
+
+import io
+import sys
+
+from cleargraph.cli.root import cli
+
+
+def main() -> None:
+    """The console script."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Pipes on Windows would otherwise get a code page that cannot hold the ontology's text.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    cli(prog_name="cleargraph")

@@ -1,0 +1,1 @@
+"""Keeping a tree and a graph the same: scan, absorb, plan, apply."""

@@ -1,0 +1,37 @@
+"""What sync needs to know about git: the branch, and which files git itself has put in place."""
+
+import os
+import subprocess
+from pathlib import Path
+
+
+def branch_of(root: Path) -> str | None:
+    """The branch, or the commit if there is none. None outside a repository. It starts no process."""
+    for folder in (root, *root.parents):
+        git = folder / ".git"
+        try:
+            if git.is_file():  # A worktree or submodule.
+                git = folder / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
+            head = (git / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
+        except OSError:
+            continue
+        if head.endswith("/.invalid"):  # The references are in a table that only git reads.
+            return _git(root, "branch", "--show-current").strip() or _git(root, "rev-parse", "HEAD")[:12]
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:12]
+    return None
+
+
+def edited_by_hand(root: Path) -> set[str]:
+    """The paths below `clear/` that are not as git last wrote or recorded them."""
+    clear = root / "clear"
+    listed = _git(clear, "ls-files", "-z", "--modified", "--others")
+    listed += _git(clear, "diff", "-z", "--cached", "--name-only", "--no-renames", "--relative", "--diff-filter=D")
+    return set(listed.split("\0"))
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=False, timeout=60)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return os.fsdecode(done.stdout)

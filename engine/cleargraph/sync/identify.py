@@ -1,0 +1,145 @@
+"""Which node is which item, after other clients have created, deleted, relabelled and renamed. No I/O."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from cleargraph.graph.nodes import Node
+from cleargraph.sync.suspects import Suspects
+from cleargraph_loaders.kinds.catalogue import KINDS, kind_of
+from cleargraph_loaders.kinds.item import Key, key_of, split_key
+from cleargraph_loaders.kinds.models import Fault
+from cleargraph_loaders.messages import Message
+from cleargraph_loaders.tree.names import is_device_name
+
+
+@dataclass
+class Identities:
+    """All by the keys that the records have; a new node, by the key that it claims."""
+
+    nodes: dict[Key, Node] = field(default_factory=dict)
+    deleted: set[Key] = field(default_factory=set)
+    replaced: set[Key] = field(default_factory=set)
+    """Deleted and created again, which took the edges to them away."""
+    renamed: dict[Key, str] = field(default_factory=dict)
+    broken: dict[Key, Message] = field(default_factory=dict)
+    """Nodes whose label or id no file can have."""
+
+
+def identify(suspects: Suspects) -> Identities:
+    """Match every suspect node to a key, and account for every suspect record."""
+    return _Matcher(suspects).match()
+
+
+class _Matcher:
+    def __init__(self, suspects: Suspects) -> None:
+        self.suspects = suspects
+        self.found = Identities()
+        self.unmatched = dict(suspects.nodes)
+        self.referred_before: dict[Key, set[str]] = defaultdict(set)
+        self.referred_now: dict[Key, set[str]] = defaultdict(set)
+        for key, (_, shape) in suspects.expected.items():
+            for link in shape.all_links():
+                for target in link.targets():
+                    self.referred_before[target].add(suspects.records[key].handle)
+        for handle, node in suspects.nodes.items():
+            for link in node.shape.all_links():
+                for target in link.targets():
+                    self.referred_now[target].add(handle)
+
+    def match(self) -> Identities:
+        records, found = self.suspects.records, self.found
+        # Recorded nodes first, in case another node has been given the same id.
+        for node in sorted(self.suspects.nodes.values(), key=lambda node: not self._is_recorded(node)):
+            if (key := node.key) and key in self.suspects.keys and key not in found.nodes:
+                self._assign(key, node)
+                # Neo4j reuses element ids, so an equal one does not prove that it is the same node.
+                if not self._is_recorded(node) or not (node.incoming or _has_hallmark(key, node)):
+                    found.replaced.add(key)
+        for key in self.suspects.keys - found.nodes.keys():
+            survivor = self.unmatched.get(records[key].handle)
+            if not (survivor and self._follow(key, survivor)):
+                found.deleted.add(key)
+        for node in list(self.unmatched.values()):
+            if key := node.key:
+                self._add(key, node)
+        self._check_new_ids()
+        return found
+
+    def _is_recorded(self, node: Node) -> bool:
+        record = self.suspects.records.get(node.key or "")
+        return record is not None and record.handle == node.handle
+
+    def _assign(self, key: Key, node: Node) -> None:
+        self.found.nodes[key] = self.unmatched.pop(node.handle)
+
+    def _follow(self, key: Key, node: Node) -> bool:
+        """Whether the node at a record's element id is still that item, under another label or id."""
+        kind, id = kind_of(key), node.shape.properties.get("id")
+        if not _has_hallmark(key, node):
+            return False
+        if kind.label not in node.labels:
+            if id != split_key(key)[1]:
+                return False
+            self.found.broken[key] = Message("The node has lost its label {label}.", label=kind.label)
+        elif not isinstance(id, str):
+            self.found.broken[key] = Message("The node's id is missing or is not text.")
+        elif self._is_rename(key, key_of(kind.name, id), node):
+            self.found.renamed[key] = id
+        else:
+            return False
+        self._assign(key, node)
+        return True
+
+    def _is_rename(self, old: Key, new: Key, node: Node) -> bool:
+        """A new node on a reused element id has none of the old one's edges, and hardly its wording."""
+        before, now = self.referred_before[old] & self.suspects.nodes.keys(), self.referred_now[new]
+        if before:
+            return len(before & now) > len(before - now)
+        was = self.suspects.expected[old][1].properties if old in self.suspects.expected else {}
+        wording = [name for name in ("label", "gloss", "basis", "text", "statement") if name in was]
+        return not wording or any(was[name] == node.shape.properties.get(name) for name in wording)
+
+    def _add(self, key: Key, node: Node) -> None:
+        if key in self.suspects.records or key in self.found.nodes:
+            key = key_of(split_key(key)[0], node.handle)
+            self.found.broken[key] = Message("Another node has the same id.")
+        elif not isinstance(node.shape.properties.get("id"), str):
+            self.found.broken[key] = Message("The node's id is missing or is not text.")
+        self._assign(key, node)
+
+    def _check_new_ids(self) -> None:
+        found = self.found
+        new = {key: split_key(key)[1] for key in found.nodes.keys() - self.suspects.records.keys()} | found.renamed
+        staying = self.suspects.records.keys() - found.deleted - found.renamed.keys() if new else ()
+        taken = {_folded(key): key for key in staying}
+        for key in sorted(new.keys() - found.broken.keys()):
+            claimed = key_of(split_key(key)[0], new[key])
+            if reason := _why_not(claimed, taken.setdefault(_folded(claimed), claimed), key in found.renamed):
+                found.broken[key] = reason
+                found.renamed.pop(key, None)
+
+
+def _has_hallmark(key: Key, node: Node) -> bool:
+    return kind_of(key).hallmark in node.shape.properties
+
+
+def _folded(key: Key) -> tuple[str, str]:
+    """Equal for ids that share a space and differ at most in letter case, as file names may not."""
+    kind, id = split_key(key)
+    return KINDS[kind].space, id.lower()
+
+
+def _why_not(key: Key, holder: Key, renamed: bool) -> Message | None:
+    kind, id = kind_of(key), split_key(key)[1]
+    if not kind.editable:
+        return Message("{label} nodes cannot be renamed in Cypher.", label=kind.label) if renamed else None
+    try:
+        kind.check_id(id)
+    except Fault as fault:
+        return Message("{cause}.", cause=fault.message)
+    if holder != key:
+        name, other = split_key(holder)
+        return Message("The id {id} is taken by the {kind} {other}.", id=id, kind=name, other=other)
+    if is_device_name(id):
+        return Message("Windows allows no file named {id}.json.", id=id)
+    return None

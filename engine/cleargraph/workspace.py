@@ -1,0 +1,69 @@
+"""The library's front door. It only wires the parts together."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, Self
+
+from cleargraph.progress import Progress, silent
+from cleargraph.settings import Settings
+from cleargraph.site import Site, find_root
+from cleargraph.sync import operations
+from cleargraph.sync.options import Options
+from cleargraph.sync.results import Diff, Status, SyncResult
+
+
+class Workspace:
+    """A folder that holds a `clear/` tree, and its graph. Safe to share between threads.
+
+    `path` may be anywhere inside the workspace. Nothing is started until an operation needs it.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = ".",
+        *,
+        settings: Settings | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self._site = Site(find_root(Path(path)), settings or Settings.from_environment(), progress)
+
+    @property
+    def root(self) -> Path:
+        """The folder that holds `clear/`."""
+        return self._site.root
+
+    def sync(
+        self, *, dry_run: bool = False, allow_deletes: bool = False, confirm: bool = False, full: bool = False
+    ) -> SyncResult:
+        """Carry changes both ways. `confirm` accepts what git did; `full` reads every file and node."""
+        options = Options("plan" if dry_run else "both", allow_deletes, confirmed=confirm, reread=full)
+        return operations.sync(self._site, options)
+
+    def status(self) -> Status:
+        """What a sync would do, and what in the graph it leaves alone."""
+        return operations.status(self._site)
+
+    def diff(self, id: str | None = None) -> Diff:
+        """What a sync would do, field by field."""
+        return operations.diff(self._site, id)
+
+    def unsettled(self, ids: Sequence[str] | None = None) -> Diff:
+        """The conflicts, with their base, file and graph values, and the held items."""
+        return operations.unsettled(self._site, ids)
+
+    def resolve(self, ids: str | Sequence[str] | None, *, take: Literal["file", "graph"] | Path) -> SyncResult:
+        """Settle conflicts and held items, all of them if `ids` is None, with a side or an edited file."""
+        return operations.resolve(self._site, [ids] if isinstance(ids, str) else ids, take)
+
+    def close(self) -> None:
+        """Close the connections. The workspace connects again if it is used."""
+        self._site.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Pure operations on versions of files: merging, renaming and placing."""
