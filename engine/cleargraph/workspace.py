@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from cleargraph.progress import Progress, silent
 from cleargraph.settings import Settings
@@ -13,6 +13,17 @@ from cleargraph.site import Site, find_root
 from cleargraph.sync import operations
 from cleargraph.sync.options import Options
 from cleargraph.sync.results import Diff, Status, SyncResult
+
+# Each command pays for what it imports, so the other parts are imported when they are first used.
+if TYPE_CHECKING:
+    from cleargraph.editing.edit import Edit
+    from cleargraph.editing.history import History
+    from cleargraph.find.find import Find
+    from cleargraph.querying.operations import QueryOptions
+    from cleargraph.querying.results import QueryResult, Schema
+    from cleargraph.validation.checks import Checks
+    from cleargraph.validation.operations import ValidateOptions
+    from cleargraph.validation.results import ValidationResult
 
 
 class Workspace:
@@ -57,6 +68,54 @@ class Workspace:
     def resolve(self, ids: str | Sequence[str] | None, *, take: Literal["file", "graph"] | Path) -> SyncResult:
         """Settle conflicts and held items, all of them if `ids` is None, with a side or an edited file."""
         return operations.resolve(self._site, [ids] if isinstance(ids, str) else ids, take)
+
+    def query(
+        self, cypher: str, params: Mapping[str, Any] | None = None, **options: Unpack[QueryOptions]
+    ) -> QueryResult:
+        """Run a statement. It may only read, unless `write` is set; then the files are written before it returns."""
+        from cleargraph.querying.operations import query
+
+        return query(self._site, cypher, params or {}, **options)
+
+    def schema(self) -> Schema:
+        """The labels, edge types and properties in use."""
+        from cleargraph.querying.operations import schema
+
+        return schema(self._site)
+
+    def validate(self, **options: Unpack[ValidateOptions]) -> ValidationResult:
+        """Check every file, and the ontology as a whole."""
+        from cleargraph.validation.operations import validate
+
+        return validate(self._site, **options)
+
+    @property
+    def checks(self) -> Checks:
+        """Rules, the baseline, and checks before writing."""
+        from cleargraph.validation.checks import Checks
+
+        return Checks(self._site)
+
+    @property
+    def find(self) -> Find:
+        """Looking things up without Cypher."""
+        from cleargraph.find.find import Find
+
+        return Find(self._site)
+
+    @property
+    def edit(self) -> Edit:
+        """Changes that touch several files."""
+        from cleargraph.editing.edit import Edit
+
+        return Edit(self._site)
+
+    @property
+    def history(self) -> History:
+        """What changed, and bringing it back."""
+        from cleargraph.editing.history import History
+
+        return History(self._site)
 
     def close(self) -> None:
         """Close the connections. The workspace connects again if it is used."""

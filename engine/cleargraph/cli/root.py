@@ -47,7 +47,10 @@ class _Root(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(formatter.width - 16)) for c in commands])
+                if commands:
+                    formatter.write_dl(
+                        [(f"{c.name:<10}", c.get_short_help_str(formatter.width - 16)) for c in commands]
+                    )
 
 
 @click.group(

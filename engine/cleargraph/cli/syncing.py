@@ -112,7 +112,7 @@ def resolve(
         say_conflict(conflict)
         side = click.prompt("Take", type=click.Choice(["file", "graph", "neither"]), default="neither", err=True)
         if side != "neither":
-            shell.workspace.resolve(f"{conflict.kind}:{conflict.id}", take=side)
+            shell.workspace.resolve(f"{conflict.kind}:{conflict.id}", take="file" if side == "file" else "graph")
     left = shell.workspace.status()
     return report(left, format, _say_status, left.ok)
 
