@@ -1,0 +1,1 @@
+"""Running users' Cypher, and telling them what there is to ask about."""
