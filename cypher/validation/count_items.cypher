@@ -1,0 +1,2 @@
+// Follows the opening of a rule.
+RETURN count(item)

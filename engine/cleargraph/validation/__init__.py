@@ -1,0 +1,1 @@
+"""Rules, jobs, the baseline and reports."""
