@@ -24,6 +24,8 @@ class Address:
     password: str = field(default="", repr=False)
     database: str | None = None
     """None is the user's home database."""
+    password_file: str | None = field(default=None, compare=False)
+    """Where a private server's password is kept."""
 
 
 @dataclass(frozen=True)

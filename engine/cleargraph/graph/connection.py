@@ -161,6 +161,14 @@ def _translated(address: Address) -> Iterator[None]:
 def _from_server(error: failures.Neo4jError, address: Address) -> Exception:
     code = (error.code or "").rpartition(".")[2]
     if code in ("Unauthorized", "AuthenticationRateLimit"):
+        if address.password_file:
+            return Unavailable(
+                Message(
+                    "The private server refused the password in {path}. If you changed it, write the new one "
+                    "there. Or delete that file: the server then restarts with a new password and the same graph.",
+                    path=address.password_file,
+                )
+            )
         return Unavailable(
             Message(
                 "Neo4j at {uri} refused the password of the user {user}. "

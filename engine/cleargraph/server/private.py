@@ -44,7 +44,7 @@ class PrivateServer:
 
                 port = lifecycle.start(self._folder, self._settings, self._progress)
         # Naming the database saves the driver from asking for it.
-        return Address(_uri(port), password=password, database="neo4j")
+        return Address(_uri(port), password=password, database="neo4j", password_file=str(self._folder.password))
 
     def status(self) -> ServerStatus:
         """Look, without starting anything or counting as a client."""
