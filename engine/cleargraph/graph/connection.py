@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import neo4j
 from neo4j import exceptions as failures
 
-from cleargraph.errors import InvalidRequest, Unavailable
+from cleargraph.errors import InvalidRequest, Refused, Unavailable
 from cleargraph.graph.statements import statement
 from cleargraph.settings import Address
 from cleargraph_loaders.messages import Message
@@ -183,6 +183,9 @@ def _from_server(error: failures.Neo4jError, address: Address) -> Exception:
         )
     if code.startswith("TransactionTimedOut") or code in ("LockClientStopped", "LockAcquisitionTimeout"):
         return TimedOut(Message("Neo4j stopped the transaction at its time limit. Nothing changed."))
+    if code == "ConstraintValidationFailed" and "still has relationships" in (error.message or ""):
+        # Only a user's statement deletes a node without its edges, and the server objects only at the commit.
+        return Refused(Message("A node that still has edges can only be deleted with DETACH DELETE. Nothing changed."))
     if code in ("EntityNotFound", "DeadlockDetected", "ConstraintValidationFailed"):
         return Overtaken(error.message)
     return Unavailable(Message("Neo4j at {uri} reported: {cause}", uri=address.uri, cause=error.message))
