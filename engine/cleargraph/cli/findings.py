@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
@@ -21,13 +20,10 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
 
 def say_result(result: ValidationResult, most: int | None = MOST_PER_RULE) -> None:
     """The findings by rule, then what has changed, and the totals. The worst come last, next to the prompt."""
-    order = {"info": 0, "warning": 1, "error": 2}
     new = set(result.new or ())
-    # New findings come first in their group, so that the cap never hides them behind old ones.
-    ordered = sorted(result.findings, key=lambda f: (order[f.severity], f.code, f.key not in new))
-    for (severity, code), group in groupby(ordered, lambda finding: (finding.severity, finding.code)):
-        findings = list(group)
-        say(f"{severity}: {code} ({len(findings):,})", fg=_COLOURS[severity], bold=True)
+    for findings in reversed(result.by_rule()):
+        severity = findings[0].severity
+        say(f"{severity}: {findings[0].code} ({len(findings):,})", fg=_COLOURS[severity], bold=True)
         mark = len(new) < len(result.findings)
         _say_capped(findings, most, lambda finding, mark=mark: _say_finding(finding, mark and finding.key in new))
         say()
@@ -37,15 +33,13 @@ def say_result(result: ValidationResult, most: int | None = MOST_PER_RULE) -> No
         say("".join(f"  {line}\n" for line in failure.message.splitlines()))
     _say_fixed("Fixed", result.fixed, most)
     _say_fixed("Fixed, and still in the baseline (`cleargraph baseline --prune`)", result.fixed_in_baseline, most)
-    for rule in result.rules:
-        if rule.path and result.checked.get(rule.code) == 0:
-            say(f"The rule {rule.code} checked no items: there is no {rule.for_each}.", fg="yellow")
+    for rule in result.idle_rules:
+        say(f"The rule {rule.code} checked no items: there is no {rule.for_each}.", fg="yellow")
     say(_totals(result), bold=True)
 
 
 def _say_finding(finding: Finding, new: bool) -> None:
-    place = ":".join(str(part) for part in (finding.path, finding.line, finding.column) if part)
-    say(f"  {_one_line(place)}  {_one_line(finding.pointer)}".rstrip() + ("  (new)" if new else ""))
+    say(f"  {_one_line(finding.place)}  {_one_line(finding.pointer)}".rstrip() + ("  (new)" if new else ""))
     say(f"    {_one_line(finding.message)}")
     if finding.excerpt and finding.excerpt[0].strip() != "{":
         text, offset = finding.excerpt

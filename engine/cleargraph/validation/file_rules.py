@@ -4,6 +4,9 @@ from cleargraph.validation.results import Severity
 from cleargraph.validation.rules import Rule
 from cleargraph_loaders.messages import Message
 
+UNLOADED = ("file_unreadable", "file_invalid", "duplicate_id")
+"""The faults that keep a whole file out of the graph."""
+
 
 def _rule(code: str, pack: str, severity: Severity, about: Message, remedy: Message) -> Rule:
     return Rule(code, pack, severity, about, {"": remedy.template})

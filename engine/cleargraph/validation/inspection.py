@@ -126,14 +126,14 @@ class _Pass:
         if any(rule.pack == "clearai" for rule in self.rules):
             from cleargraph.validation.clearai import problems_for_clearai
 
-            versions = _with_changes(self.inspector.syncer.base.all(), survey)
+            versions = with_changes(self.inspector.syncer.base.all(), survey)
             for key, problem in problems_for_clearai(versions):
                 if problem.code in rules:
                     source = Source(versions[key].path, versions[key].data)
                     findings.add_problem(rules[problem.code], key, source, problem)
 
     def _sources(self, keys: Collection[Key], survey: Survey, runner: Runner) -> dict[Key, Source]:
-        versions = _with_changes(self.inspector.syncer.base.get(keys), survey)
+        versions = with_changes(self.inspector.syncer.base.get(keys), survey)
         sources = {key: Source(versions[key].path, versions[key].data) for key in keys if key in versions}
         if fileless := [key for key in keys if key not in sources]:
             records = runner.consult(
@@ -146,7 +146,7 @@ class _Pass:
         return sources
 
 
-def _with_changes(bases: dict[Key, Version], survey: Survey) -> dict[Key, Version]:
+def with_changes(bases: dict[Key, Version], survey: Survey) -> dict[Key, Version]:
     """The files' versions, given those of the base."""
     same = {
         key: version for key, version in bases.items() if key not in survey.changed and key not in survey.unreadable

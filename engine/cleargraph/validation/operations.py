@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from cleargraph.errors import InvalidRequest
+from cleargraph.errors import InvalidRequest, Refused
 from cleargraph.site import Site
 from cleargraph.sync.run import open_syncer
-from cleargraph.validation.baseline import read_baseline
+from cleargraph.validation.baseline import Entry, read_baseline, write_baseline
+from cleargraph.validation.file_rules import UNLOADED
 from cleargraph.validation.inspection import Inspection, Inspector
 from cleargraph.validation.jobs import Job, load_job
 from cleargraph.validation.memory import Memory, Run, open_memory
-from cleargraph.validation.results import SEVERITIES, FailOn, Known, ValidationResult
+from cleargraph.validation.results import SEVERITIES, BaselineUpdate, FailOn, Known, ValidationResult
 from cleargraph.validation.rules import nearest
 from cleargraph_loaders.messages import Message
 
@@ -69,16 +70,39 @@ def validate(site: Site, **options: Unpack[ValidateOptions]) -> ValidationResult
         fail_on=job.fail_on,
         job=job.name,
         new=None if earlier is None else [finding.key for finding in findings if finding.key not in known],
-        fixed=gone(earlier or (), now, job),
+        fixed=_gone(earlier or (), now, job),
         accepted=len(found) - len(findings),
-        fixed_in_baseline=gone((entry.known() for entry in accepted.values()), now, job),
+        fixed_in_baseline=_gone((entry.known() for entry in accepted.values()), now, job),
         rechecked=now.rechecked,
         rules=[job.describe(rule) for rule in job.rules.values()],
         notices=now.notices,
     )
 
 
-def gone(earlier: Iterable[Known], now: Inspection, job: Job) -> list[Known]:
+def update_baseline(site: Site, name: str | None, reason: str | None, prune: bool) -> BaselineUpdate:
+    """Entries keep their reasons. Those that this job does not look for are another job's, and stay."""
+    job = load_job(site.root, name)
+    with open_syncer(site) as syncer, open_memory(site, name or "") as memory:
+        old = read_baseline(site.root, job.baseline)
+        now = Inspector(syncer, job, memory).inspect()
+        for failure in now.failures:
+            message = Message("The baseline was left as it is. The rule {code} failed: {message}", **dict(failure))
+            raise Refused(message)
+        fixed = {entry.key for entry in _gone((entry.known() for entry in old.values()), now, job)}
+        entries = {key: entry for key, entry in old.items() if key not in fixed}
+        for f in now.findings:
+            # An accepted fault that keeps a file from loading would hide every other fault in it.
+            if f.key in old or not (prune or f.code in UNLOADED):
+                why = old[f.key].reason if f.key in old else reason
+                entries[f.key] = Entry(f.key, f.code, f.id, f.path, str(f.message), why)
+        if entries != old:
+            write_baseline(site.root, job.baseline, list(entries.values()))
+    unaccepted = sum(finding.key not in entries for finding in now.findings)
+    added = len(entries.keys() - old.keys())
+    return BaselineUpdate(path=job.baseline, added=added, removed=len(fixed), entries=len(entries), open=unaccepted)
+
+
+def _gone(earlier: Iterable[Known], now: Inspection, job: Job) -> list[Known]:
     """Those of some findings that were looked for and not found."""
     present = {finding.key for finding in now.findings}
     return [

@@ -1,5 +1,7 @@
 """What validation returns."""
 
+from collections import Counter
+from itertools import groupby
 from typing import Literal
 
 from pydantic import Field, computed_field
@@ -36,6 +38,11 @@ class Finding(Known):
     remedy: Message
     excerpt: tuple[str, int] | None = Field(default=None, exclude=True, repr=False)
     """The line's text, cut if it is long, and the place in it."""
+
+    @property
+    def place(self) -> str:
+        """As editors and terminals link it."""
+        return ":".join(str(part) for part in (self.path, self.line, self.column) if part)
 
 
 class Failure(Result):
@@ -86,6 +93,32 @@ class ValidationResult(Result):
         """Whether every rule ran, and no finding is at or over `fail_on`."""
         return not self.failures and not any(map(self.fails, self.findings))
 
+    @property
+    def summary(self) -> Message:
+        """The totals, in one line."""
+        counts = Counter(finding.severity for finding in self.findings)
+        totals = [
+            Message("Errors: {error:,}, warnings: {warning:,}, info: {info:,}.", **{s: counts[s] for s in SEVERITIES})
+        ]
+        others = (
+            (len(self.new or ()), Message("New: {count:,}.", count=len(self.new or ()))),
+            (len(self.fixed), Message("Fixed: {count:,}.", count=len(self.fixed))),
+            (self.accepted, Message("Accepted in the baseline: {count:,}.", count=self.accepted)),
+            (len(self.failures), Message("Rules that failed: {count:,}.", count=len(self.failures))),
+        )
+        return Message("{totals}", totals=" ".join(totals + [text for count, text in others if count]))
+
+    @property
+    def idle_rules(self) -> list[RuleInfo]:
+        """The workspace's own rules that had no item to check, and so passed for no reason."""
+        return [rule for rule in self.rules if rule.path and self.checked.get(rule.code) == 0]
+
+    def by_rule(self) -> list[list[Finding]]:
+        """The worst rule first. New findings lead their group, so that a cap never hides them behind old ones."""
+        new = set(self.new or ())
+        ordered = sorted(self.findings, key=lambda f: (SEVERITIES.index(f.severity), f.code, f.key not in new))
+        return [list(group) for _, group in groupby(ordered, lambda finding: finding.code)]
+
     def fails(self, finding: Finding) -> bool:
         """Whether a finding is at or over `fail_on`."""
         return self.fail_on != "never" and SEVERITIES.index(finding.severity) <= SEVERITIES.index(self.fail_on)
@@ -127,6 +160,8 @@ class BaselineUpdate(Result):
     added: int
     removed: int
     entries: int
+    open: int
+    """The findings that are not accepted."""
 
 
 class Dependent(Result):

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from string import Formatter
 from typing import Any, NoReturn
 
@@ -54,6 +55,17 @@ class Rule:
     def for_each(self) -> str:
         """What it checks, as its header says it."""
         return f"instance of {self.concept}" if self.concept else ", ".join(self.labels) or "file"
+
+    @property
+    def messages(self) -> list[tuple[str | None, str, str]]:
+        """Each reason, with the templates of its problem and its remedy."""
+        problems = self.problems or {"": ""}
+        return [(why or None, text, self.remedies.get(why) or self.remedies[""]) for why, text in problems.items()]
+
+    @property
+    def body(self) -> str:
+        """The Cypher, without the header."""
+        return "\n".join(dropwhile(lambda line: line.startswith("//"), self.text.strip().split("\n"))).strip()
 
 
 def nearest(word: str, choices: Collection[str]) -> Message:

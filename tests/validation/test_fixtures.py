@@ -1,0 +1,23 @@
+"""Every built-in rule against the fixtures beside it."""
+
+import pytest
+
+from cleargraph.validation.catalogue import built_in
+from cleargraph.validation.fixtures import fixtures_of, try_rule
+
+RULES = [rule for rule in built_in().values() if rule.text]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.code)
+def test_rule_passes_and_fails_as_its_fixtures_say(rule, make_tree):
+    scratch = make_tree()
+    fixtures = fixtures_of(scratch.root, rule)
+    assert fixtures.finds
+    assert try_rule(scratch.workspace._site, rule, fixtures, 60).faults == []
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if len(rule.problems) > 1], ids=lambda rule: rule.code)
+def test_every_reason_has_a_fixture(rule, tmp_path):
+    shown = {finding.rpartition(" ")[2] for finding in fixtures_of(tmp_path, rule).finds}
+    # Its fixture would be a line of 2000 characters; test_findings.py has it.
+    assert shown == rule.problems.keys() - {"object_value_too_long"}
