@@ -1,3 +1,3 @@
-CALL dbms.components() YIELD name, versions, edition
+CALL dbms.components() YIELD name, edition
 WHERE name = 'Neo4j Kernel'
-RETURN [versions[0], edition]
+RETURN edition

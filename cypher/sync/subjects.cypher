@@ -5,6 +5,9 @@ CALL () {
   WHERE $names IS NULL OR any(name IN n.about WHERE $names[toStringOrNull(name)])
   RETURN n
   UNION
+  // Knowledge that is being deleted has lost its label, but not yet its edges.
+  MATCH (n:Missing) WHERE $names IS NULL AND EXISTS { (n)-[:ABOUT]->() } RETURN n
+  UNION
   UNWIND $handles AS handle MATCH (n) WHERE elementId(n) = handle RETURN n
 }
 WITH n, CASE WHEN n.about IS :: LIST<STRING> THEN coalesce(n.about, []) ELSE [] END AS about

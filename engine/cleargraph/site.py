@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from cleargraph.errors import Unavailable
 from cleargraph.graph.connection import Connection, Graph
@@ -19,6 +19,7 @@ from cleargraph.progress import Progress
 from cleargraph.server import PrivateServer
 from cleargraph.settings import Address, Settings
 from cleargraph_loaders.messages import Message
+from cleargraph_loaders.tree.tracker import Tracker
 
 LOCK_SECONDS = 600
 Target = Address | Path
@@ -45,14 +46,23 @@ def find_root(start: Path) -> Path:
 class Site:
     """Safe to share between threads."""
 
-    def __init__(self, root: Path, settings: Settings, progress: Progress, trying: Target | None = None) -> None:
-        """`trying` is a graph to use without being connected to it."""
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings,
+        progress: Progress,
+        trying: Target | None = None,
+        beside: Site | None = None,
+    ) -> None:
+        """`trying` is a graph to use without being connected to it, under the locks of the site it is `beside`."""
         self.root, self.clear = root, root / "clear"
         self.settings, self.progress = settings, progress
         self.folder = settings.state_folder(root)
         self._trying = trying
-        self._threads = threading.RLock()
-        self._processes = FileLock(self.folder / "lock")
+        self._threads: threading.RLock = beside._threads if beside else threading.RLock()
+        self._processes: BaseFileLock = beside._processes if beside else FileLock(self.folder / "lock")
+        self.tracker: Tracker | None = None
+        """Set while a long-running program is told of changes to the files."""
         self._connecting = threading.Lock()
         self._connection: Connection | None = None
 
@@ -100,7 +110,7 @@ class Site:
     @property
     def shared(self) -> bool:
         """Whether others may rely on the graph, so that nothing is published to it in passing."""
-        if self.target == self.settings.outside:
+        if self.target == self.settings.outside and not self._trying:
             return not self.settings.outside_is_private
         return self.target != self.root or bool(self.guests)
 
@@ -127,12 +137,12 @@ class Site:
         self._prepare_folder()
         return self.server(target).ensure() if isinstance(target, Path) else target
 
-    def graph(self) -> Graph:
-        """The graph, for one operation."""
-        address = self.address()
+    def graph(self, again: bool = False) -> Graph:
+        """The graph, for one operation. `again` takes the last one used, without seeing to its server."""
+        address = self._connection.address if again and self._connection else self.address()
         with self._connecting:
             if self._connection is None or self._connection.address != address:
-                self.close()
+                self._disconnect()
                 self._connection = Connection(address)
             return self._connection.graph()
 
@@ -152,6 +162,11 @@ class Site:
 
     def close(self) -> None:
         """Let go of the server. Any later operation connects again."""
+        if self.tracker:
+            self.tracker.close()
+        self._disconnect()
+
+    def _disconnect(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None

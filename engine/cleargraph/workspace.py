@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from cleargraph.progress import Progress, silent
-from cleargraph.settings import Settings
+from cleargraph.settings import Address, Settings
 from cleargraph.site import Site, find_root
-from cleargraph.sync import operations
+from cleargraph.sync import operations, sharing
 from cleargraph.sync.options import Options
 from cleargraph.sync.results import Diff, Status, SyncResult
+from cleargraph_loaders.tree.tracker import Tracker
 
 # Each command pays for what it imports, so the other parts are imported when they are first used.
 if TYPE_CHECKING:
@@ -24,12 +26,14 @@ if TYPE_CHECKING:
     from cleargraph.validation.checks import Checks
     from cleargraph.validation.operations import ValidateOptions
     from cleargraph.validation.results import ValidationResult
+    from cleargraph.watching.watch import WatchEvent
 
 
 class Workspace:
     """A folder that holds a `clear/` tree, and its graph. Safe to share between threads.
 
     `path` may be anywhere inside the workspace. Nothing is started until an operation needs it.
+    With `watch`, reading operations do not scan the tree: the operating system reports changes to it.
     """
 
     def __init__(
@@ -38,8 +42,10 @@ class Workspace:
         *,
         settings: Settings | None = None,
         progress: Progress = silent,
+        watch: bool = False,
     ) -> None:
         self._site = Site(find_root(Path(path)), settings or Settings.from_environment(), progress)
+        self._site.tracker = Tracker(self._site.clear) if watch else None
 
     @property
     def root(self) -> Path:
@@ -68,6 +74,20 @@ class Workspace:
     def resolve(self, ids: str | Sequence[str] | None, *, take: Literal["file", "graph"] | Path) -> SyncResult:
         """Settle conflicts and held items, all of them if `ids` is None, with a side or an edited file."""
         return operations.resolve(self._site, [ids] if isinstance(ids, str) else ids, take)
+
+    def watch(self, *, stop: threading.Event | None = None, findings: bool = True) -> Iterator[WatchEvent]:
+        """Sync whenever either side changes, and yield what happens, until `stop` is set."""
+        from cleargraph.watching.watch import watch
+
+        return watch(self._site, stop or threading.Event(), findings)
+
+    def connect(self, other: Address | str | os.PathLike[str], *, dry_run: bool = False) -> Status:
+        """Share a server's graph, or another workspace's. Returns what the first sync will do."""
+        return sharing.connect(self._site, other if isinstance(other, Address) else Path(other), dry_run)
+
+    def disconnect(self) -> bool:
+        """Go back to the private graph, keeping every file. False if there was no connection."""
+        return sharing.disconnect(self._site)
 
     def query(
         self, cypher: str, params: Mapping[str, Any] | None = None, **options: Unpack[QueryOptions]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cleargraph.cli.shell import capped, say
 
 if TYPE_CHECKING:
+    from cleargraph.editing.results import LoggedChange
     from cleargraph.sync.results import Conflict, Difference, Held, ItemChange, SyncResult
 
 
@@ -28,7 +29,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def say_change(change: ItemChange) -> None:
+def say_change(change: ItemChange | LoggedChange) -> None:
     """One line for one item."""
     say(f"  {change.action:<8} {change.path}")
 

@@ -11,7 +11,7 @@ from cleargraph.errors import CleargraphError, InvalidRequest, Refused
 
 # Each module lists its commands in COMMANDS. Help shows them in this order.
 _MODULES = {
-    "Keep files and graph the same": ["syncing"],
+    "Keep files and graph the same": ["syncing", "watching"],
     "Ask": ["querying", "finding"],
     "Check": ["validating"],
     "Change, and change back": ["editing", "history"],

@@ -54,6 +54,13 @@ class Shell:
 
         return Workspace(self.directory, progress=self.progress)
 
+    @property
+    def workspace_or_new(self) -> Workspace:
+        """The workspace, or an empty one in the directory if it lies in none."""
+        if not any((folder / "clear").exists() for folder in (self.directory, *self.directory.resolve().parents)):
+            (self.directory / "clear").mkdir(parents=True)
+        return self.workspace
+
     def close(self) -> None:
         """End any progress bar, and let go of the server."""
         for name in ("progress", "workspace"):
@@ -76,11 +83,11 @@ def warn(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def say_json(value: Any) -> None:
+def say_json(value: Any, one_line: bool = False) -> None:
     """Write a result, a list of results or plain data as JSON."""
     from cleargraph_loaders.meaning.values import to_json
 
-    click.echo(to_json(value, indent=2 if sys.stdout.isatty() else None, default=_plain))
+    click.echo(to_json(value, indent=2 if sys.stdout.isatty() and not one_line else None, default=_plain))
 
 
 def _plain(value: Any) -> Any:

@@ -42,10 +42,11 @@ def sync(shell: Shell, dry_run: bool, allow_deletes: bool, confirm: bool, full: 
 def status(shell: Shell, format: str) -> None:
     """Show what would travel each way, and what needs a person."""
     result = shell.workspace.status()
-    report(result, format, _say_status, result.ok)
+    report(result, format, say_status, result.ok)
 
 
-def _say_status(status: Status) -> None:
+def say_status(status: Status) -> None:
+    """Where the graph is, and what a sync would do."""
     say(f"Graph: {status.graph} ({'shared' if status.shared else 'private'})")
     if status.stop:
         say(status.stop, fg="yellow")
@@ -114,7 +115,7 @@ def resolve(
         if side != "neither":
             shell.workspace.resolve(f"{conflict.kind}:{conflict.id}", take="file" if side == "file" else "graph")
     left = shell.workspace.status()
-    return report(left, format, _say_status, left.ok)
+    return report(left, format, say_status, left.ok)
 
 
 COMMANDS = [sync, status, diff, resolve]

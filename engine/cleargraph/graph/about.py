@@ -10,6 +10,7 @@ from cleargraph_loaders.kinds.shape import Shape
 from cleargraph_loaders.meaning.values import as_list
 from cleargraph_loaders.tree.names import LONGEST_ID
 
+_MANY = 2000
 _SUBJECT_KINDS = [kind.name for kind in KINDS.values() if "ABOUT" not in kind.links]
 
 
@@ -23,7 +24,8 @@ def link_subjects(
     """Bring the edges up to date, now that some nodes have new shapes."""
     names: set[str] = set()
     knowledge = []
-    for key, shape in shapes.items():
+    everywhere = everywhere or len(shapes) > _MANY
+    for key, shape in () if everywhere else shapes.items():
         node = nodes.get(key)
         if kind_of(key).name in _SUBJECT_KINDS:
             names |= _names(shape) ^ _names(node.shape if node else None)
@@ -64,7 +66,7 @@ def _targets(tx: Transaction, names: set[str]) -> dict[str, list[str]]:
     """The handles for each name: of the items with that id, or else of those with that label or alias."""
     keys = {key_of(kind, name): name for name in names if len(name) <= LONGEST_ID for kind in _SUBJECT_KINDS}
     targets: dict[str, list[str]] = {name: [] for name in names}
-    for key, handle in locate(tx, keys, stand_ins=False)[0].items():
+    for key, handle in locate(tx, keys).items():
         targets[keys[key]].append(handle)
     if unmatched := {name: True for name, found in targets.items() if not found}:
         for name, handle in tx.value("sync/named", names=unmatched):

@@ -22,7 +22,6 @@ _READING = {
     "types": TYPES,
     "slug": SLUG.pattern,
 }
-_MISSING = "missing "
 
 
 class Node(msgspec.Struct, gc=False):
@@ -89,21 +88,20 @@ def _link(row: list[Any]) -> Link:
     return Link(type, label, name, properties, part and Shape(part[0], [*map(_link, part[1])]))
 
 
-def locate(tx: Transaction, keys: Iterable[Key], stand_ins: bool = True) -> tuple[dict[Key, str], dict[Key, str]]:
-    """The handles of the nodes that some keys have, and those of their `Missing` stand-ins."""
-    wanted = set(keys)
-    ids: dict[str, list[str]] = {label: [] for label in (*BY_LABEL, "Evidence", "Missing")}
-    for key in wanted:
+def locate(tx: Transaction, keys: Iterable[Key]) -> dict[Key, str]:
+    """The handles of the nodes that some keys have."""
+    ids: dict[str, list[str]] = {}
+    for key in keys:
         kind, id = split_key(key)
-        ids[kind.capitalize()].append(id)
-    if stand_ins:
-        ids["Missing"] = list({id for group in ids.values() for id in group})
-    found: dict[Key, str] = {}
-    missing: dict[Key, str] = {}
-    for label, id, handle in tx.value("sync/locate", ids=ids) if wanted else ():
-        key = key_of(label or "", id)
-        if key in wanted:
-            found[key] = handle
-        elif key.removeprefix(_MISSING) in wanted:
-            missing[key.removeprefix(_MISSING)] = handle
-    return found, missing
+        ids.setdefault(kind.capitalize(), []).append(id)
+    return _located(tx, ids)
+
+
+def locate_stand_ins(tx: Transaction, keys: Iterable[Key]) -> dict[Key, str]:
+    """The handles of the `Missing` nodes that have the ids of some keys, whatever kind they stand in for."""
+    ids = list({split_key(key)[1] for key in keys})
+    return _located(tx, {"Missing": ids} if ids else {})
+
+
+def _located(tx: Transaction, ids: dict[str, list[str]]) -> dict[Key, str]:
+    return dict(tx.value("sync/locate", ids=ids)) if ids else {}

@@ -39,7 +39,11 @@ def probe(graph: Graph, wait: bool = False) -> Probe | None:
     return Probe(database.hex(), int.from_bytes(number[1:])) if _WIDTHS.get(number[0]) == len(number) - 1 else None
 
 
-def is_single_server(tx: Transaction) -> bool:
-    """Whether probes can be trusted. On a cluster they have not been shown to be."""
-    _, edition = tx.value("schema/edition")
-    return bool(edition == "community")
+def next_seal(tx: Transaction, last: Probe | None, old_seal: str | None) -> str | None:
+    """The id that this transaction's commit has if nobody else's comes between. Predicting more is never safe.
+
+    There is none unless the server is a Community one: on a cluster, probes have not been shown to be right.
+    """
+    if last and ((old_seal or "").startswith(last.database) or tx.value("schema/edition") == "community"):
+        return last.seal(commits_ahead=1)
+    return None

@@ -1,9 +1,12 @@
 """Making a database ready for an ontology."""
 
+from collections.abc import Collection
+
 from cleargraph.errors import Refused, Unavailable
 from cleargraph.graph.connection import Graph, Overtaken, Transaction
 from cleargraph.graph.head import Head, read_head, write_head
 from cleargraph.graph.nodes import BOOKKEEPING_LABELS, LABELS, TYPES
+from cleargraph.graph.probe import next_seal, probe
 from cleargraph.graph.statements import statement
 from cleargraph_loaders.kinds.catalogue import KINDS
 from cleargraph_loaders.messages import Message
@@ -31,8 +34,11 @@ def refuse_other_data(graph: Graph, known: bool) -> None:
         )
 
 
-def start_books(graph: Graph, replacing: Head | None = None) -> None:
-    """Give the database its constraints and empty bookkeeping, unless another workspace just has."""
+def start_books(graph: Graph, types: Collection[str], names: Collection[str], replacing: Head | None) -> None:
+    """Give the database its constraints and empty bookkeeping, unless another workspace just has.
+
+    `types` and `names` are the edge types and property names that the first sync is expected to use.
+    """
     if not _is_prepared(graph):
         try:
             graph.write(_create_constraints)
@@ -43,13 +49,17 @@ def start_books(graph: Graph, replacing: Head | None = None) -> None:
     def start(tx: Transaction) -> None:
         tx.value("books/create_head")
         head = read_head(tx)
-        if head is None or (replacing and head.nonce == replacing.nonce):
-            # A wipe that was queued behind a sync misses the pages which that sync created.
-            tx.value("books/drop_pages")
-            names = {"kind", *_BOOKKEEPING_PROPERTIES}.union(*(kind.property_names for kind in KINDS.values()))
-            labels = [*LABELS, *BOOKKEEPING_LABELS]
-            tx.value("schema/create_names", labels=labels, types=TYPES, properties=dict.fromkeys(names, 0))
-            write_head(tx, Head())
+        if head and not (replacing and head.nonce == replacing.nonce):
+            return
+        # A wipe that was queued behind a sync misses the pages which that sync created.
+        tx.value("books/drop_pages")
+        built_in = (name for kind in KINDS.values() for name in kind.property_names)
+        properties = dict.fromkeys([*_BOOKKEEPING_PROPERTIES, *built_in, *names], 0)
+        labels = [*LABELS, *BOOKKEEPING_LABELS]
+        tx.value("schema/create_names", labels=labels, types=[*TYPES, *types], properties=properties)
+        last = probe(graph, wait=True)
+        empty = tx.value("schema/other_data", labels=BOOKKEEPING_LABELS) is None
+        write_head(tx, Head(seal=next_seal(tx, last, None) if empty else None))
 
     graph.write(start)
 

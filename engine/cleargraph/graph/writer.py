@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 
 from cleargraph.graph.about import link_subjects
 from cleargraph.graph.connection import Overtaken, Transaction
-from cleargraph.graph.nodes import LABELS, Node, locate
+from cleargraph.graph.nodes import LABELS, Node, locate, locate_stand_ins
 from cleargraph_loaders.kinds.catalogue import kind_of
-from cleargraph_loaders.kinds.item import Key, split_key
+from cleargraph_loaders.kinds.item import Key, key_of, split_key
 from cleargraph_loaders.kinds.shape import Link, Properties, Shape, lacking
 from cleargraph_loaders.meaning.values import same
 
 _EVIDENCE = "evidence"
+_OTHER_TERM = {"concept": "relation", "relation": "concept"}
 # A node that exists, by its handle, or one that is about to, by its place in the list of those to create.
 _Place = str | int
 
@@ -40,9 +41,10 @@ class _Writer:
     def write(self, shapes: Mapping[Key, Shape | None], nodes: Mapping[Key, Node], everywhere: bool) -> dict[Key, str]:
         links = {key: self._unlink(nodes.get(key), shape.links if shape else []) for key, shape in shapes.items()}
         targets = {key for added in links.values() for link in Shape({}, added).all_links() for key in link.targets()}
-        found, missing = locate(self.tx, (targets | shapes.keys()) - nodes.keys())
-        self.places |= found | {key: node.handle for key, node in nodes.items() if shapes.get(key, True)}
-        self.stand_ins |= missing
+        unknown = (targets | shapes.keys()) - nodes.keys()
+        self.places |= locate(self.tx, [key for key in unknown if shapes.get(key, True)])
+        self.stand_ins |= locate_stand_ins(self.tx, unknown - self.places.keys())
+        self.places |= {key: node.handle for key, node in nodes.items() if shapes.get(key, True)}
         for key, shape in shapes.items():
             self._place(key, shape, nodes.get(key))
         for key, added in links.items():
@@ -53,7 +55,7 @@ class _Writer:
         handles = {key: _handle(self.places[key], created) for key, shape in shapes.items() if shape}
         loose = [_handle(place, created) for place in self.loose]
         # A fact may rely on a concept or a relation, so a stand-in of one kind can give way to the other.
-        terms = [split_key(key)[1] for key in shapes.keys() - nodes.keys() if kind_of(key).space == "term"]
+        terms = [id for kind, id in map(split_key, self.stand_ins) if key_of(_OTHER_TERM.get(kind, ""), id) in handles]
         if everywhere or terms:
             loose += self.tx.value("sync/adopt_edges", ids=None if everywhere else terms)
         link_subjects(self.tx, shapes, nodes, handles, everywhere)
@@ -84,7 +86,7 @@ class _Writer:
             self.loose.add(node.handle)
         elif node and shape:
             self._set(node, label, shape.properties)
-        elif key in self.places:
+        elif shape and key in self.places:
             raise Overtaken
         elif shape and key in self.stand_ins:
             handle = self.places[key] = str(self.stand_ins.pop(key))

@@ -59,7 +59,7 @@ class Applier:
 
     def __init__(self, site: Site, base: Base, kept: Kept) -> None:
         self._clear, self._displaced = site.clear, site.folder / "displaced"
-        self._progress, self._base, self._kept = site.progress, base, kept
+        self._progress, self._tracker, self._base, self._kept = site.progress, site.tracker, base, kept
         self._real_folders: set[str] = set()
         self.unmerged: dict[Key, str] = {}
         """The paths of saves that went to a displaced file and could not be put back. They are kept."""
@@ -128,6 +128,8 @@ class Applier:
                 failures.pop(write.key, None)
         self._record(writes, made)
         self._prune()
+        if self._tracker:
+            self._tracker.mark(version.path for write in writes for version in (write.old, write.new) if version)
         return failures | dict.fromkeys(self._watch([w for w in writes if w.token in made and w.old]), Stale())
 
     def _stage(self, write: _Write, flush: bool) -> None:

@@ -13,6 +13,7 @@ from cleargraph_loaders.meaning.units import Conversion, Units
 
 SCHEMA = """
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT);
+INSERT INTO notes VALUES ('identity', random());
 -- A stamp says that the file held this data, and had no faults, when it had that stamp.
 CREATE TABLE base (key TEXT PRIMARY KEY, path TEXT, stamp INTEGER, data BLOB);
 CREATE INDEX base_paths ON base (path, stamp);
@@ -47,6 +48,11 @@ class Base:
         return Cursor(*stored) if (stored := self._note("staged")) else None
 
     @property
+    def identity(self) -> object:
+        """Differs between bases, and once a base is dropped."""
+        return self._note("identity")
+
+    @property
     def branch(self) -> str | None:
         """The git branch that the files were on."""
         return self._note("branch")  # type: ignore[no-any-return]
@@ -60,9 +66,16 @@ class Base:
     def __len__(self) -> int:
         return int(self.database.execute("SELECT count(*) FROM base").fetchone()[0])
 
-    def stamps(self) -> dict[str, int | None]:
-        """Every path, with its stamp."""
-        return dict(self.database.execute("SELECT path, stamp FROM base"))
+    def stamps(self, paths: Collection[str] | None = None) -> dict[str, int | None]:
+        """Every path, or those of some that the base has, with its stamp."""
+        if paths is None:
+            return dict(self.database.execute("SELECT path, stamp FROM base"))
+        return dict(self.database.execute(f"SELECT path, stamp FROM base WHERE path {AMONG}", [as_list(paths)]))
+
+    def has_below(self, folder: str) -> bool:
+        """Whether any item was in a folder."""
+        query = "SELECT 1 FROM base WHERE path > ?1 || '/' AND path < ?1 || '0'"
+        return folder.isprintable() and self.database.execute(query, [folder]).fetchone() is not None
 
     def get(self, keys: Collection[Key]) -> dict[Key, Version]:
         """The versions of those keys that have one."""
@@ -128,6 +141,7 @@ class Base:
             )
             database.executemany("REPLACE INTO open VALUES (?, 'deleted')", ([key] for key in absent))
             database.execute("DELETE FROM base")
+            database.execute("REPLACE INTO notes VALUES ('identity', random())")
             self._set_note("cursor", Cursor(0, 0))
 
     def open_items(self) -> dict[Key, Standing]:

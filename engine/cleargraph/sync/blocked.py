@@ -22,7 +22,7 @@ def hold_locked(graph: Graph, keys: Sequence[Key], survey: Survey) -> dict[Key, 
     for key, needed in needs.items():
         if item := survey.changed[key]:
             needed.update(t for link in item.kind.project(item, context).all_links() for t in link.targets())
-    handles = graph.read(lambda tx: locate(tx, set[Key]().union(*needs.values()), stand_ins=False)[0])
+    handles = graph.read(lambda tx: locate(tx, set[Key]().union(*needs.values())))
     locked = _locked_among(graph, sorted(handles.values()))
     reason = Message("Another client's open transaction has locked it, or an item that it refers to.")
     remedy = Message("Sync again once that transaction has ended.")

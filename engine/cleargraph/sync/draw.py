@@ -38,7 +38,14 @@ class Drawing:
             return context_of((item for item in self._files.values() if item and item.kind.shapes_others), self._units)
         return context_of(self._shapers.values(), self._units)
 
-    def draw(self, versions: Mapping[Key, Version | None], absorbed: Absorbed, revision: int, everywhere: bool) -> None:
+    def draw(
+        self,
+        versions: Mapping[Key, Version | None],
+        absorbed: Absorbed,
+        renamed: Mapping[Key, Key],
+        revision: int,
+        everywhere: bool,
+    ) -> None:
         """Write the nodes, except those with a held edit, and put the records."""
         context, dependents = self._new_context(versions)
         keys = versions.keys() | absorbed.nodes.keys() | dependents
@@ -48,7 +55,11 @@ class Drawing:
         items = self._items({key: version for key in keys if (version := wanted.get(key))})
         keys -= {key for key in keys - items.keys() if wanted.get(key)}
         shapes = {key: item.kind.project(item, context) if (item := items.get(key)) else None for key in sorted(keys)}
-        handles = write_shapes(self._tx, shapes, self._nodes(keys, records, absorbed), everywhere)
+        nodes = self._nodes(keys, records, absorbed)
+        for old_key, new_key in renamed.items():
+            if old_key in nodes and not shapes[old_key] and shapes.get(new_key) and new_key not in nodes:
+                nodes[new_key], everywhere = nodes.pop(old_key), True
+        handles = write_shapes(self._tx, shapes, nodes, everywhere)
 
         updated: dict[Key, Record | None] = {}
         for key, version in wanted.items():

@@ -9,7 +9,7 @@ from cleargraph.graph.connection import Graph, Rollback, Transaction
 from cleargraph.graph.head import Head, HeldEdit, read_head
 from cleargraph.graph.log import Change, Cursor
 from cleargraph.graph.pages import Damaged, pack
-from cleargraph.graph.probe import Probe, is_single_server, probe
+from cleargraph.graph.probe import Probe, next_seal, probe
 from cleargraph.sync.absorb import Absorbed, absorb
 from cleargraph.sync.decide import Decision, Situation, decide
 from cleargraph.sync.draw import Drawing
@@ -20,7 +20,7 @@ from cleargraph_loaders.kinds.catalogue import KINDS
 from cleargraph_loaders.kinds.item import Key, Version, split_key
 from cleargraph_loaders.messages import Message
 
-BATCH = 10_000
+BATCH = 25_000
 _KIND_ORDER = {name: index for index, name in enumerate(KINDS)}
 
 
@@ -117,7 +117,7 @@ class Exchange:
         writes = bool(foreign or own or read_back)
         if writes:
             versions = {change.key: change.after for change in foreign + own}
-            drawing.draw(versions, absorbed, head.revision, everywhere=read_back)
+            drawing.draw(versions, absorbed, self.options.renamed, head.revision, everywhere=read_back)
         if self.options.inspect:
             self.options.inspect(tx, situation.survey)
         if mode == "trial":
@@ -126,7 +126,7 @@ class Exchange:
         if not writes:
             raise Rollback(outcome)
         head.held = pack(absorbed.held)
-        books.save(_seal(tx, head, last) if outcome.sealed else None)
+        books.save(next_seal(tx, last, head.seal) if outcome.sealed else None)
         return outcome
 
     def _absorb(
@@ -154,13 +154,6 @@ class Exchange:
 def in_order(keys: Iterable[Key]) -> list[Key]:
     """Kind by kind, so that most references lead to items that are in the graph already."""
     return sorted(sorted(keys), key=lambda key: _KIND_ORDER[split_key(key)[0]])
-
-
-def _seal(tx: Transaction, head: Head, last: Probe | None) -> str | None:
-    """The id that this commit has if nobody else's comes between. Predicting more than one is never safe."""
-    if last and ((head.seal or "").startswith(last.database) or is_single_server(tx)):
-        return last.seal(commits_ahead=1)
-    return None
 
 
 def _refuse_if_held(absorbed: Absorbed, held_before: dict[Key, HeldEdit], decision: Decision) -> None:

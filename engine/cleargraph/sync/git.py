@@ -6,19 +6,30 @@ from pathlib import Path
 
 
 def branch_of(root: Path) -> str | None:
-    """The branch, or the commit if there is none. None outside a repository. It starts no process."""
+    """The branch, or the commit if there is none. None outside a repository. As a rule it starts no process."""
+    _, head = _repository(root)
+    if head.endswith("/.invalid"):  # The references are in a table that only git reads.
+        return _git(root, "branch", "--show-current").strip() or _git(root, "rev-parse", "HEAD")[:12]
+    return (head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:12]) or None
+
+
+def is_busy(root: Path) -> bool:
+    """Whether git may be in the middle of changing files."""
+    git, _ = _repository(root)
+    return git is not None and any((git / name).exists() for name in ("index.lock", "HEAD.lock"))
+
+
+def _repository(root: Path) -> tuple[Path | None, str]:
+    """git's own folder for a working tree, and the text of its HEAD."""
     for folder in (root, *root.parents):
         git = folder / ".git"
         try:
             if git.is_file():  # A worktree or submodule.
                 git = folder / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
-            head = (git / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
+            return git, (git / "HEAD").read_text(encoding="utf-8", errors="replace").strip()
         except OSError:
             continue
-        if head.endswith("/.invalid"):  # The references are in a table that only git reads.
-            return _git(root, "branch", "--show-current").strip() or _git(root, "rev-parse", "HEAD")[:12]
-        return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:12]
-    return None
+    return None, ""
 
 
 def edited_by_hand(root: Path) -> set[str]:

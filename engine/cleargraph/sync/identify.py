@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from cleargraph.graph.nodes import Node
 from cleargraph.sync.suspects import Suspects
-from cleargraph_loaders.kinds.catalogue import KINDS, kind_of
+from cleargraph_loaders.changes.ids import Ids
+from cleargraph_loaders.kinds.catalogue import kind_of
 from cleargraph_loaders.kinds.item import Key, key_of, split_key
-from cleargraph_loaders.kinds.models import Fault
 from cleargraph_loaders.messages import Message
-from cleargraph_loaders.tree.names import is_device_name
 
 
 @dataclass
@@ -111,35 +110,16 @@ class _Matcher:
         found = self.found
         new = {key: split_key(key)[1] for key in found.nodes.keys() - self.suspects.records.keys()} | found.renamed
         staying = self.suspects.records.keys() - found.deleted - found.renamed.keys() if new else ()
-        taken = {_folded(key): key for key in staying}
+        ids = Ids(staying)
         for key in sorted(new.keys() - found.broken.keys()):
-            claimed = key_of(split_key(key)[0], new[key])
-            if reason := _why_not(claimed, taken.setdefault(_folded(claimed), claimed), key in found.renamed):
+            kind = kind_of(key)
+            reason = ids.claim(key_of(kind.name, new[key])) if kind.editable else None
+            if not kind.editable and key in found.renamed:
+                reason = Message("{label} nodes cannot be renamed in Cypher.", label=kind.label)
+            if reason:
                 found.broken[key] = reason
                 found.renamed.pop(key, None)
 
 
 def _has_hallmark(key: Key, node: Node) -> bool:
     return kind_of(key).hallmark in node.shape.properties
-
-
-def _folded(key: Key) -> tuple[str, str]:
-    """Equal for ids that share a space and differ at most in letter case, as file names may not."""
-    kind, id = split_key(key)
-    return KINDS[kind].space, id.lower()
-
-
-def _why_not(key: Key, holder: Key, renamed: bool) -> Message | None:
-    kind, id = kind_of(key), split_key(key)[1]
-    if not kind.editable:
-        return Message("{label} nodes cannot be renamed in Cypher.", label=kind.label) if renamed else None
-    try:
-        kind.check_id(id)
-    except Fault as fault:
-        return Message("{cause}.", cause=fault.message)
-    if holder != key:
-        name, other = split_key(holder)
-        return Message("The id {id} is taken by the {kind} {other}.", id=id, kind=name, other=other)
-    if is_device_name(id):
-        return Message("Windows allows no file named {id}.json.", id=id)
-    return None

@@ -24,13 +24,13 @@ PLAN = Options(mode="plan")
 
 def sync(site: Site, options: Options) -> SyncResult:
     """Sync both ways, or plan to."""
-    with open_syncer(site) as syncer:
+    with open_syncer(site, scan=True) as syncer:
         return SyncResult(**syncer.run(options).fields())
 
 
 def status(site: Site) -> Status:
     """What a sync would do, and what it leaves alone."""
-    with open_syncer(site) as syncer:
+    with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
     known = {"labels": [*LABELS, *BOOKKEEPING_LABELS], "types": TYPES, "slug": SLUG.pattern}
     labels, types = map(dict, syncer.graph.read(lambda tx: tx.value("schema/left_alone", **known)))
@@ -42,7 +42,7 @@ def status(site: Site) -> Status:
 
 def diff(site: Site, name: str | None) -> Diff:
     """What a sync would do, field by field, to every item or to one."""
-    with open_syncer(site) as syncer:
+    with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
     parts = {"changes": report.diffs(), **report.open_items()}
     return Diff(**{part: [x for x in xs if name in (None, x.id, f"{x.kind}:{x.id}")] for part, xs in parts.items()})
@@ -50,7 +50,7 @@ def diff(site: Site, name: str | None) -> Diff:
 
 def unsettled(site: Site, names: Sequence[str] | None) -> Diff:
     """The conflicts and held items, all of them or some."""
-    with open_syncer(site) as syncer:
+    with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
     keys = _unsettled(report, names)
     parts = report.open_items().items()
@@ -66,7 +66,7 @@ def _unsettled(report: Report, names: Sequence[str] | None) -> set[Key]:
 
 def resolve(site: Site, names: Sequence[str] | None, take: Side | Path) -> SyncResult:
     """Settle conflicts and held items, all of them if `names` is None, and sync."""
-    with open_syncer(site) as syncer:
+    with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
         keys = _unsettled(report, names)
         if isinstance(take, Path):

@@ -29,6 +29,8 @@ class Options:
     take: Mapping[Key, Side] = field(default_factory=dict)
     meant: Collection[Key] = ()
     """Files that a command has just written on a person's word. No guard applies to them."""
+    renamed: Mapping[Key, Key] = field(default_factory=dict)
+    """Files that it has renamed. Their nodes stay, with whatever else is attached to them."""
     edit: Callable[[Transaction], bool] | None = None
     """Run within the sync's transaction. It says whether it changed anything; if that is held, all is undone."""
     inspect: Callable[[Transaction, Survey], None] | None = None

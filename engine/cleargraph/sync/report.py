@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cleargraph.graph.log import Change
 from cleargraph.sync import plan, results
 from cleargraph.sync.survey import Survey, Trouble
-from cleargraph_loaders.changes.merge import differences
+from cleargraph_loaders.changes.merge import PLACE, differences
 from cleargraph_loaders.kinds.catalogue import load_as
 from cleargraph_loaders.kinds.item import Key, Version, split_key
 from cleargraph_loaders.messages import Message
@@ -93,7 +93,7 @@ def path_of(*versions: Version | None) -> str | None:
     return next((version.path for version in versions if version), None)
 
 
-def action_of(change: Change) -> str:
+def action_of(change: Change) -> results.Action:
     """A change in one word."""
     if not change.before or not change.after:
         return "deleted" if change.before else "added"
@@ -102,6 +102,8 @@ def action_of(change: Change) -> str:
 
 def differences_in(change: Change) -> list[results.Difference]:
     """A change, field by field. A version that is no valid item counts as absent."""
+    if change.before and change.after and change.before.data == change.after.data:
+        return [results.Difference(pointer=PLACE, before=change.before.path, after=change.after.path)]
     before, after = (v if v and load_as(change.key, v) else None for v in (change.before, change.after))
     return [results.Difference(pointer=p, before=old, after=new) for p, old, new in differences(before, after)]
 

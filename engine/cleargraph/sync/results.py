@@ -7,6 +7,8 @@ from pydantic import Field
 from cleargraph.results import Result
 from cleargraph_loaders.messages import Message
 
+Action = Literal["added", "changed", "moved", "deleted"]
+
 
 class AboutItem(Result):
     """Names an item."""
@@ -53,7 +55,7 @@ class ItemChange(AboutItem):
     """One item that travelled, or would."""
 
     to: Literal["graph", "files"]
-    action: Literal["added", "changed", "moved", "deleted"]
+    action: Action
 
 
 class ItemDiff(ItemChange):

@@ -9,11 +9,12 @@ from dataclasses import replace
 from cleargraph.errors import Refused, Unavailable
 from cleargraph.graph.books import Books
 from cleargraph.graph.connection import Graph, Overtaken, Rollback, TimedOut, Transaction
-from cleargraph.graph.head import read_head
+from cleargraph.graph.head import Head, read_head
 from cleargraph.graph.log import Change
 from cleargraph.graph.pages import Damaged
 from cleargraph.graph.probe import probe
 from cleargraph.graph.setup import refuse_other_data, start_books
+from cleargraph.progress import STEP
 from cleargraph.site import Site
 from cleargraph.sync import base, kept
 from cleargraph.sync.apply import Applier, Stale
@@ -27,6 +28,7 @@ from cleargraph.sync.guards import Guards
 from cleargraph.sync.options import Options
 from cleargraph.sync.report import Hold, Report, hold_edit, path_of
 from cleargraph.sync.survey import Survey, survey
+from cleargraph_loaders.kinds.context import Context
 from cleargraph_loaders.kinds.item import Key
 from cleargraph_loaders.messages import Message
 
@@ -38,8 +40,10 @@ _ATTEMPTS = 20
 
 
 @contextmanager
-def open_syncer(site: Site) -> Iterator["Syncer"]:
-    """Lock the workspace and open its state."""
+def open_syncer(site: Site, scan: bool = False) -> Iterator["Syncer"]:
+    """Lock the workspace and open its state. With `scan`, do not rely on being told of changes to the files."""
+    if scan and site.tracker:
+        site.tracker.invalidate()
     if site.clear.is_symlink() or not site.clear.is_dir():
         raise Unavailable(Message("{path} is gone. Nothing was deleted from the graph.", path=str(site.clear)))
     graph = site.graph()
@@ -77,7 +81,7 @@ class Syncer:
         if self.base.staged_cursor:
             self.base.conclude(self.graph.write(self._was_committed, timeout=WAIT_SECONDS * 6))
         self.applier.recover(writing=options.mode == "both")
-        return survey(self.site.clear, self.base, self.site.progress, options.reread, options.overlay)
+        return survey(self.site, self.base, options.reread, options.overlay)
 
     def run(self, options: Options, found: Survey | None = None) -> Report:
         """Sync, starting again if the graph turns out to be another or a file changes meanwhile."""
@@ -88,15 +92,15 @@ class Syncer:
             try:
                 run.go()
             except NoBooks as absent:
-                if self.site.target != self.site.root and absent.head is None:
-                    refuse_other_data(self.graph, known=self.base.cursor is not None)
-                start_books(self.graph, replacing=absent.head)
-                self._drop_base(report.survey)
+                self._start_books(absent.head, report.survey)
+                found = self._drop_base(report.survey)
             except OtherGraph:
-                self._drop_base(report.survey)
+                found = self._drop_base(report.survey)
             else:
                 if not run.overtaken_by_files:
                     break
+                if self.site.tracker:
+                    self.site.tracker.invalidate()
             options = run.options
         else:
             if not run.overtaken_by_files:
@@ -114,9 +118,24 @@ class Syncer:
         except Damaged:
             raise Rollback(False) from None
 
-    def _drop_base(self, found: Survey) -> None:
-        if len(self.base):
+    def _start_books(self, damaged: Head | None, found: Survey) -> None:
+        if self.site.target != self.site.root and not damaged:
+            refuse_other_data(self.graph, known=self.base.cursor is not None)
+        context = Context(self.base.units())
+        types: set[str] = set()
+        names: set[str] = set()
+        for item in filter(None, found.changed.values()):
+            coined = item.kind.coined_names(item, context)
+            types.update(coined[0])
+            names.update(coined[1])
+        start_books(self.graph, types, names, replacing=damaged)
+
+    def _drop_base(self, found: Survey) -> Survey | None:
+        """Returns the survey if it still holds."""
+        unaffected = not self.base.cursor or self.base.cursor.revision == 0
+        if not unaffected:
             self.base.drop(absent=[key for key, item in found.changed.items() if item is None])
+        return found if unaffected else None
 
 
 class _Round:
@@ -178,7 +197,7 @@ class _Round:
         )
         task, progress = Message("Syncing items"), self.syncer.site.progress
         while True:
-            if large := done + len(queue) > BATCH // 4:
+            if large := done + len(queue) > STEP:
                 progress(task, done, done + len(queue))
             outcome = self._exchange(queue[:size], verify=not done)
             self._finish(outcome)

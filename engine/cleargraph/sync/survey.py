@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cleargraph.progress import Progress, tracked
+from cleargraph.progress import tracked
+from cleargraph.site import Site
 from cleargraph.sync.base import Base
 from cleargraph_loaders.kinds.catalogue import FOLDERS, KINDS, kind_at, load
 from cleargraph_loaders.kinds.item import Item, Key, Version, key_of
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, Unloadable
-from cleargraph_loaders.tree.scan import UNSETTLED, Scan, read, scan
+from cleargraph_loaders.tree.scan import UNSETTLED, Scan, read, scan, scan_files
 
 Overlay = Mapping[str, bytes | None]
 """Contents to take in place of some files', by path below `clear/`. None is a file that is gone."""
@@ -45,18 +46,45 @@ class Survey:
     """Whether every file has gone at once, as when a drive is not mounted."""
 
 
-def survey(clear: Path, base: Base, progress: Progress, reread: bool = False, overlay: Overlay | None = None) -> Survey:
+def survey(site: Site, base: Base, reread: bool = False, overlay: Overlay | None = None) -> Survey:
     """Compare, and note the new stamps of files that turn out unchanged. `reread` trusts no stamp."""
-    found, known, given = scan(clear, FOLDERS), base.stamps(), overlay or {}
-    result = Survey(tree_missing=not found.stamps and len(known) > found.folders_found)
-    found.stamps.update(dict.fromkeys(given, UNSETTLED))
+    tracker, given = site.tracker, overlay or {}
+    told = tracker.take(base.identity) if tracker else None
+    try:
+        found, known, whole = _look(site.clear, base, None if reread or told is None else told | given.keys())
+        result = Survey(tree_missing=whole and not found.stamps and len(known) > found.folders_found)
+        found.stamps.update(dict.fromkeys(given, UNSETTLED))
+        open_paths = _compare(site, base, found, known, reread, given, result)
+    except BaseException:
+        if tracker:
+            tracker.invalidate()
+        raise
+    if tracker:
+        tracker.mark(open_paths)
+    return result
+
+
+def _look(clear: Path, base: Base, paths: set[str] | None) -> tuple[Scan, dict[str, int | None], bool]:
+    """The stamps on disk and in the base, and whether that is all of them: of some paths only, if that will do."""
+    if paths is not None and (found := scan_files(clear, paths, lambda path: kind_at(path) is not None)):
+        absent = paths - found.stamps.keys()
+        known = base.stamps(paths)
+        if not absent or (len(base) > len(known) and not any(map(base.has_below, absent))):
+            return found, known, False
+    return scan(clear, FOLDERS), base.stamps(), True
+
+
+def _compare(
+    site: Site, base: Base, found: Scan, known: dict[str, int | None], reread: bool, given: Overlay, result: Survey
+) -> set[str]:
+    """Fill in the survey, and return the paths that it has something to say about."""
     if found.stamps == known and not found.skipped and not reread:
-        return result
+        return set()
     suspects = sorted(path for path, stamp in found.stamps.items() if reread or known.get(path) != stamp)
     were = base.keys_at([path for path in suspects if path in known] + list(known.keys() - found.stamps.keys()))
     items = _load(
-        tracked(suspects, Message("Reading files"), progress),
-        lambda path: given[path] if path in given else read(clear, path),
+        tracked(suspects, Message("Reading files"), site.progress),
+        lambda path: given[path] if path in given else read(site.clear, path),
         {path: key for key, path in were.items()},
         result,
     )
@@ -68,18 +96,24 @@ def survey(clear: Path, base: Base, progress: Progress, reread: bool = False, ov
     _note_absent(were, winners, found, result)
 
     troubled = {trouble.path for trouble in result.troubles}
-    stamps: dict[str, int | None] = {path: None for path in troubled | set(were.values()) if path in known}
+    stamps: dict[str, int | None] = dict.fromkeys(troubled | set(were.values()))
     for key, item in winners.items():
         path = item.version.path
-        settled = path not in troubled and found.stamps[path] != UNSETTLED
+        settled = path not in troubled and found.stamps.get(path, UNSETTLED) != UNSETTLED
         if item.version != versions.get(key):
             result.changed[key] = item
             if settled:
                 result.stamps[path] = found.stamps[path]
         elif settled:
             stamps[path] = found.stamps[path]
-    base.restamp({path: stamp for path, stamp in stamps.items() if stamp != known[path]})
-    return result
+    base.restamp({path: stamp for path, stamp in stamps.items() if stamp != known.get(path, UNSETTLED)})
+    sides = [versions.get(key) for key in result.changed] + [item and item.version for item in result.changed.values()]
+    return (
+        troubled
+        | given.keys()
+        | {version.path for version in sides if version}
+        | {were[k] for k in were.keys() & result.unreadable.keys()}
+    )
 
 
 def _load(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from cleargraph.graph.connection import Transaction
-from cleargraph.graph.nodes import Node, digest_all, locate, read_nodes
+from cleargraph.graph.nodes import Node, digest_all, locate, locate_stand_ins, read_nodes
 from cleargraph.graph.records import Record
 from cleargraph_loaders.changes.rearrange import mentioning
 from cleargraph_loaders.kinds.catalogue import KINDS, load_as
@@ -61,7 +61,7 @@ class _Search:
         found, records = self.found, self.found.records
         self.examined |= keys
         handles = handles | {records[key].handle for key in keys if key in records}
-        nodes = read_nodes(self.tx, handles | set(locate(self.tx, keys, stand_ins=False)[0].values()), self.lock)
+        nodes = read_nodes(self.tx, handles | set(locate(self.tx, keys).values()), self.lock)
         changed = keys & records.keys()
         for handle, node in nodes.items():
             key = node.key or ""
@@ -75,7 +75,7 @@ class _Search:
         for key in changed:
             if item := load_as(key, records[key].version):
                 found.expected[key] = item, item.kind.project(item, self.context)
-        found.stand_ins |= locate(self.tx, self._targets(changed) - records.keys())[1].keys()
+        found.stand_ins |= locate_stand_ins(self.tx, self._targets(changed) - records.keys()).keys()
 
     def widen(self) -> None:
         """Commits during the first read may have torn it, so that an edge is gone but its target seems not to be.

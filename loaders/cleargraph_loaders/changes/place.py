@@ -54,6 +54,8 @@ class _Placer:
 
     def _folder_of(self, key: Key | None) -> str | None:
         """The folder beside an item's file, unless the item is absent or its place depends on the asker's."""
+        if key and key in self.ids and (successor := key_of(split_key(key)[0], self.ids[key])) in self.paths:
+            key = successor
         if key is None or key not in self.paths or key in self.placing:
             return None
         if key not in self.placed and len(self.placing) > _DEEPEST:

@@ -38,6 +38,7 @@ def rearrange(
     """What changes when some items get new parents and some get new ids. Both are given by the old ids.
 
     A rename changes no meaning, so a fact's fingerprint that was current before it is current after it.
+    An item that is given the id of another is merged into that one: its file goes, and the rest follows.
     """
     paths = place({key: version.path for key, version in versions.items()}, parents, ids)
     moved = {key: Version(path, versions[key].data) for key, path in paths.items()}
@@ -51,7 +52,7 @@ def rearrange(
         if renaming.refingerprint(item):
             moved[item.key] = Version(item.version.path, render(item.document, item.version.data))
     renamed = {key_of(split_key(key)[0], id): moved.pop(key) for key, id in ids.items()}
-    return {**dict.fromkeys(ids), **moved, **renamed}
+    return {**dict.fromkeys(ids), **moved, **{key: renamed[key] for key in renamed.keys() - versions.keys()}}
 
 
 def _items(versions: Mapping[Key, Version], keys: list[Key]) -> list[Item]:
@@ -69,32 +70,38 @@ class _Renaming:
         document = copy.deepcopy(item.document)
         if item.key in self.ids and "id" in document:
             document["id"] = self.ids[item.key]
-        for reference in list(item.kind.references(document)):
-            self._follow(reference)
+        followed = [reference for reference in list(item.kind.references(document)) if self._follow(reference)]
+        for names in (reference.holder for reference in followed if isinstance(reference.holder, list)):
+            names[:] = [name for index, name in enumerate(names) if name not in names[:index]]
         before = item.kind.fingerprints(item.document, parent)
         after = item.kind.fingerprints(document, item.kind.parent_in(path))
         if before and (before != after or item.key in self.ids):
-            self.fingerprints[item.id] = dict(zip(before, after, strict=True))
+            merged = item.key in self.ids and key_of(item.kind.name, self.ids[item.key]) in self.versions
+            self.fingerprints[item.id] = {} if merged else dict(zip(before, after, strict=True))
         return document
 
-    def _follow(self, reference: Reference) -> None:
+    def _follow(self, reference: Reference) -> bool:
         holder, slot, spaces = reference
         old = trim(holder.get(slot) if isinstance(holder, dict) else holder[slot])
-        for space in spaces:
-            if new := self.names.get((space, old)):
-                namesakes = (key_of(kind.name, old) for kind in KINDS.values() if kind.space in spaces)
-                if len(spaces) > 1 and any(key in self.versions and key not in self.ids for key in namesakes):
-                    holder.append(new)  # The old name still stands for another item.
-                else:
-                    holder[slot] = new
+        new = next((self.names[space, old] for space in spaces if (space, old) in self.names), None)
+        if new is None:
+            return False
+        namesakes = (key_of(kind.name, old) for kind in KINDS.values() if kind.space in spaces)
+        if len(spaces) > 1 and any(key in self.versions and key not in self.ids for key in namesakes):
+            holder.append(new)  # The old name still stands for another item.
+        else:
+            holder[slot] = new
+        return True
 
     def refingerprint(self, item: Item) -> bool:
         """Bring the fingerprints in an item's document up to date, and say whether any changed."""
         recorded = item.kind.recorded_fingerprints(item.document)
-        updated = {
-            self.names.get(("term", trim(term)), term): self.fingerprints.get(trim(term), {}).get(trim(old), old)
-            for term, old in recorded.items()
-        }
+        updated: Document = {}
+        for term, old in recorded.items():
+            name = self.names.get(("term", trim(term)), term)
+            # Of two terms that become one, it is the one that goes whose meaning may have changed.
+            if name not in updated or name != term:
+                updated[name] = self.fingerprints.get(trim(term), {}).get(trim(old), old)
         changed = updated != recorded
         recorded.clear()
         recorded.update(updated)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -117,6 +117,11 @@ class Kind(ABC):
     @abstractmethod
     def references(self, document: Document) -> Iterator[Reference]:
         """Every place that names another item, apart from the folder."""
+
+    def coined_names(self, item: Item, context: Context) -> tuple[Iterable[str], Iterable[str]]:
+        """The edge types and property names that the item is likely to bring into the graph."""
+        shape = self.project(item, context)
+        return (), [*shape.properties, *(name for link in shape.links for name in link.properties)]
 
     def fingerprints(self, document: Document, parent: str | None) -> Sequence[str]:
         """The fingerprints of a definition, by version, newest first."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -189,6 +189,10 @@ class OntologyKind(Kind):
             or not is_property_name(name)
             or (twin != name and name in stored(twin, free.get(twin)))
         )
+
+    def coined_names(self, item: Item, context: Context) -> tuple[Iterable[str], Iterable[str]]:
+        free = item.document.get("properties", ())
+        return (), [name for name in free if name.isprintable() and is_property_name(name)]
 
     def to_graph(self, item: Item, context: Context) -> Shape:
         properties, links = self.structure(item, context)

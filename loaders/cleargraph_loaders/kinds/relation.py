@@ -1,6 +1,6 @@
 """Relations: the predicates of entity edges and assertions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Required
 
 from pydantic import AfterValidator, BeforeValidator, with_config
@@ -132,6 +132,9 @@ class Relation(OntologyKind):
             else:
                 del document["range"]
         return draft
+
+    def coined_names(self, item: Item, context: Context) -> tuple[Iterable[str], Iterable[str]]:
+        return [item.id], super().coined_names(item, context)[1]
 
     def fingerprints(self, document: Document, parent: str | None) -> Sequence[str]:
         return relation_fingerprints(document)

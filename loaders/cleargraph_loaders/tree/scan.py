@@ -2,9 +2,10 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISREG
 
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, Unloadable
@@ -14,6 +15,8 @@ from cleargraph_loaders.tree.parse import LARGEST_FILE
 SETTLING_NANOSECONDS = 2_000_000_000
 UNSETTLED = -1
 """The stamp of a file that must be read again. `hash` never gives it."""
+_HAS_INODES = os.name != "nt"  # There, a folder's listing lacks them.
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
 @dataclass
@@ -93,17 +96,40 @@ def _list(
                 stat = entry.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
-            changed = stat.st_ctime_ns
-            stamps[prefix + name] = (
-                hash((stat.st_size, stat.st_mtime_ns, changed, stat.st_ino))
-                if changed < settled_before and not settled_before <= stat.st_mtime_ns < time.time_ns()
-                else UNSETTLED
-            )
+            stamps[prefix + name] = _stamp(stat, settled_before)
         elif nests and entry.is_dir(follow_symlinks=False):
             deeper.append((prefix + name, True))
         elif problem := _why_skipped(entry):
             found.skipped[prefix + name] = problem
     return deeper
+
+
+def _stamp(stat: os.stat_result, settled_before: int) -> int:
+    changed, modified = stat.st_ctime_ns, stat.st_mtime_ns
+    # Windows has the time of creation for the first. A time far ahead was set on purpose, and says nothing.
+    if changed >= settled_before or 0 <= modified - settled_before < 2 * SETTLING_NANOSECONDS:
+        return UNSETTLED
+    return hash((stat.st_size, modified, changed, stat.st_ino * _HAS_INODES))
+
+
+def scan_files(clear: Path, paths: Iterable[str], is_item: Callable[[str], bool]) -> Scan | None:
+    """Look at some paths only. None if one is a folder, a link or anything else that takes a whole scan."""
+    found = Scan()
+    settled_before = time.time_ns() - SETTLING_NANOSECONDS
+    for path in paths:
+        try:
+            stat = os.lstat(f"{clear}/{path}")
+        except FileNotFoundError:
+            continue
+        except OSError:
+            return None
+        if not S_ISREG(stat.st_mode) or (clear / path).parent.resolve() != (clear / path).parent:
+            return None
+        if is_item(path):
+            found.stamps[path] = _stamp(stat, settled_before)
+        elif ".json" in path.lower():
+            return None
+    return found
 
 
 def _why_skipped(entry: os.DirEntry[str]) -> Problem | None:
@@ -128,8 +154,15 @@ def _skipped(message: Message) -> Problem:
 def read(clear: Path, path: str) -> bytes | None:
     """A file's bytes, cut just past the size limit, or None if it is gone."""
     try:
-        with open(os.path.join(clear, path), "rb", buffering=0) as file:
-            return file.readall() if os.fstat(file.fileno()).st_size <= LARGEST_FILE else file.read(LARGEST_FILE + 1)
+        # Half the time of `open`, which tells at a hundred thousand files.
+        descriptor = os.open(f"{clear}/{path}", _READING)
+        try:
+            data = b""
+            while len(data) <= LARGEST_FILE and (more := os.read(descriptor, 65536)):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

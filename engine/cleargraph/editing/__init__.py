@@ -1,0 +1,1 @@
+"""Changes that touch several files: refactorings, and bringing back what was overwritten."""

@@ -1,0 +1,1 @@
+"""Keeping both sides in step for as long as a program runs."""
