@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from neo4j.exceptions import ClientError
+
+from cleargraph.errors import Refused
 from cleargraph.graph import limits
 from cleargraph.graph.connection import Transaction
 from cleargraph.graph.faults import blamed
 from cleargraph.graph.plain import plain
+from cleargraph_loaders.messages import Message
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,17 @@ def answer(tx: Transaction, statement: str, parameters: Mapping[str, Any], secon
         columns = list(rows[0])
     counters = {name: count for name, count in sorted(vars(summary.counters).items()) if type(count) is int and count}
     return Answer(columns, rows, counters)
+
+
+def refuse_loose_edges(tx: Transaction) -> None:
+    """After a DELETE. The server would object only at the commit, and sync reads the graph back before that."""
+    try:
+        tx.value("inspect/touch_neighbours")
+    except ClientError as error:
+        if "deleted in this transaction" not in (error.message or ""):
+            raise
+        message = Message("A node that still has edges can only be deleted with DETACH DELETE. Nothing changed.")
+        raise Refused(message) from error
 
 
 def _plan_rows(step: Mapping[str, Any], depth: int) -> Iterator[dict[str, Any]]:

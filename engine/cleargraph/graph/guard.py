@@ -48,6 +48,8 @@ class Plan:
     effect: Literal["read", "write", "index"]
     """An `index` statement needs a transaction of its own."""
     columns: list[str]
+    may_leave_edges: bool = False
+    """Whether it has a DELETE without DETACH."""
 
 
 def guard(
@@ -76,7 +78,11 @@ def guard(
     if missing := sorted({token.text for token in tokens if token.kind == "parameter"} - given.keys()):
         raise InvalidRequest(Message("No value was given for {names}.", names=", ".join(f"${n}" for n in missing)))
 
-    plan = Plan("read" if summary.query_type == "r" else "write", columns)
+    # FOREACH has no operators for its clauses, only text.
+    words = [token.symbol for token in tokens]
+    plan = Plan(
+        "read" if summary.query_type == "r" else "write", columns, words.count("DELETE") > words.count("DETACH")
+    )
     if steps[0][0] in ("CreateIndex", "DropIndex"):
         _check_index(source, steps[0][2], given)
         plan = Plan("index", columns)
@@ -97,9 +103,9 @@ def _check_text(statement: str, tokens: Sequence[Token]) -> None:
 
 def _explain(tx: Transaction, statement: str, mode: Token | None, parameters: dict[str, Any]) -> tuple[list[str], Any]:
     # EXPLAIN and PROFILE exclude each other. Spaces keep the places of errors.
-    text = (
-        statement[: mode.start] + " " * len(mode.text) + statement[mode.start + len(mode.text) :] if mode else statement
-    )
+    text = statement
+    if mode and statement.startswith(mode.text, mode.start):
+        text = statement[: mode.start] + statement[mode.start :].replace(mode.text, " " * len(mode.text), 1)
     with limited(tx, PLAN_SECONDS), blamed(statement, _EXPLAIN):
         try:
             result = tx.inner.run(_EXPLAIN + text, parameters)

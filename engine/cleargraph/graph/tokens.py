@@ -1,6 +1,7 @@
 """Cypher text as tokens, so that nothing in a string or a comment is taken for a name."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\\\|\\u([0-9a-fA-F]{4})")
+_SHRINK = len(r"\u0041") - 1
 
 
 class Token(NamedTuple):
@@ -42,13 +44,16 @@ NOTHING = Token("sign", "", 0)
 def tokenize(text: str) -> list[Token]:
     """The tokens of a statement, which need not be valid."""
     # The server replaces these escapes before it parses, outside strings too.
+    escapes = [match.start() for match in _ESCAPE.finditer(text) if match[1]]
+    places = [start - _SHRINK * count for count, start in enumerate(escapes)]
     text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], text)
     tokens = []
     for match in _TOKEN.finditer(text):
         if kind := match.lastgroup:
             name = match[kind]
             quoted = kind != "sign" and name.startswith("`")
-            tokens.append(Token(kind, name[1:-1].replace("``", "`") if quoted else name, match.start()))
+            start = match.start() + _SHRINK * bisect_left(places, match.start())
+            tokens.append(Token(kind, name[1:-1].replace("``", "`") if quoted else name, start))
     return tokens
 
 

@@ -1,0 +1,1 @@
+MATCH (n)-[r]->(m:Missing) RETURN n.id, type(r), m.id

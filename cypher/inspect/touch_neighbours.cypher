@@ -1,0 +1,3 @@
+// Fails if an edge leads to a node that this transaction has deleted.
+MATCH (n)--(neighbour)
+RETURN count(neighbour.id)
