@@ -1,0 +1,2 @@
+MATCH (n) WHERE elementId(n) = $handle
+RETURN properties(n)
