@@ -1,5 +1,6 @@
-"""The private server that a workspace uses."""
+"""The private server that a workspace uses, and those of all workspaces."""
 
+import os
 from pathlib import Path
 
 from cleargraph.errors import Refused
@@ -15,6 +16,8 @@ class ServerInfo(Result):
     """A private server, and the workspace that it belongs to."""
 
     workspace: str
+    gone: bool
+    """Whether the workspace's folder no longer exists."""
     running: bool
     uri: str | None
     """Where it listens or last listened. None if it never started."""
@@ -35,7 +38,31 @@ class Credentials(Result):
 def describe(workspace: Path, server: PrivateServer) -> ServerInfo:
     """Look at a server without starting it."""
     status = server.status()
-    return ServerInfo(**vars(status) | {"workspace": str(workspace), "folder": str(status.folder)})
+    return ServerInfo(
+        **vars(status) | {"workspace": str(workspace), "gone": is_gone(workspace), "folder": str(status.folder)}
+    )
+
+
+def is_gone(root: Path) -> bool:
+    """A folder that merely cannot be looked at is not gone."""
+    try:
+        root.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def known_sites(settings: Settings, progress: Progress = silent) -> list[Site]:
+    """Every workspace that has state, each with its own private graph, whatever it is connected to."""
+    notes = {note.parent: Path(os.fsdecode(note.read_bytes())) for note in settings.workspaces.glob("*/workspace")}
+    roots = sorted(root for folder, root in notes.items() if settings.state_folder(root) == folder)
+    return [Site(root, settings, progress, trying=root) for root in roots]
+
+
+def list_servers(settings: Settings | None = None) -> list[ServerInfo]:
+    """The private servers that have ever started. Nothing is started."""
+    servers = (describe(site.root, site.server()) for site in known_sites(settings or Settings.from_environment()))
+    return [info for info in servers if info.uri]
 
 
 class Server:
