@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -66,6 +67,7 @@ class Positions:
     def __init__(self, text: str) -> None:
         self.text = text
         self._containers: dict[int, dict[str, Member]] = {}
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
     def find(self, pointer: str) -> tuple[int, int]:
         """Line and column, from 1. A pointer to what is absent gives the nearest container's place."""
@@ -77,4 +79,5 @@ class Positions:
             if member is None:
                 break
             place, container = member.start, member.value_start
-        return line_at(self.text, place), place - self.text.rfind("\n", 0, place)
+        line = bisect_right(self._line_starts, place)
+        return line, place - self._line_starts[line - 1] + 1
