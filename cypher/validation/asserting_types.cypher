@@ -1,7 +1,10 @@
 // The facts whose assertions give the concept with this handle, or a descendant, as a type.
 MATCH (start:Concept)
 WHERE elementId(start) = $handle
-WITH start, COLLECT { MATCH (start)<-[:IS_A*0..]-(concept) RETURN DISTINCT concept.id } AS ids
+CALL (start) {
+  MATCH (start)<-[:IS_A*0..]-(concept)
+  RETURN collect(DISTINCT concept.id) AS ids
+}
 MATCH (item:Fact)-[:ASSERTS]->(a:Assertion)
 UNWIND [a.subject_type, a.object_type] AS type
 WITH start, item, type

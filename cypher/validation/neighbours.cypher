@@ -1,13 +1,13 @@
-// The handles of the items that refer to the entities in $changed, and of the facts that have those in $subjects as
-// a subject. An entity that is gone has a stand-in. It stops after $most.
+// The handles of the items that refer to the entities in $ids.changed, and of the facts that have those in
+// $ids.subjects as a subject. An entity that is gone has a stand-in. It stops after $most.
 CALL () {
-  UNWIND $changed AS id MATCH (end:Entity {id: id}) RETURN end, true AS changed
+  UNWIND $ids.changed AS id MATCH (end:Entity {id: id}) RETURN end, true AS changed
   UNION ALL
-  UNWIND $changed AS id MATCH (end:Missing {id: id}) RETURN end, true AS changed
+  UNWIND $ids.changed AS id MATCH (end:Missing {id: id}) RETURN end, true AS changed
   UNION ALL
-  UNWIND $subjects AS id MATCH (end:Entity {id: id}) RETURN end, false AS changed
+  UNWIND $ids.subjects AS id MATCH (end:Entity {id: id}) RETURN end, false AS changed
   UNION ALL
-  UNWIND $subjects AS id MATCH (end:Missing {id: id}) RETURN end, false AS changed
+  UNWIND $ids.subjects AS id MATCH (end:Missing {id: id}) RETURN end, false AS changed
 }
 CALL (end, changed) {
   WITH end WHERE changed

@@ -45,10 +45,18 @@ UNWIND range(0, size(alike) - 1) AS n
 WITH item, subject, predicate, alike[n].a AS a, alike[n].object AS object, alike[n].relation AS relation,
   alike[n].text AS text, n > 0 AND alike[n].meaning <> alike[n - 1].meaning AS contradicts
 OPTIONAL MATCH (type:Concept {id: a.subject_type})
-WITH item, subject, predicate, a, object, relation, text, contradicts, type,
-  COLLECT { MATCH (type)-[:IS_A*0..]->(above) RETURN DISTINCT above } AS above_subject,
-  COLLECT { MATCH (:Concept {id: a.object_type})-[:IS_A*0..]->(above) RETURN DISTINCT above } AS above_object,
-  COLLECT { MATCH (subject)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above) RETURN DISTINCT above } AS above_entity
+CALL (type) {
+  MATCH (type)-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS above_subject
+}
+CALL (a) {
+  MATCH (:Concept {id: a.object_type})-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS above_object
+}
+CALL (subject) {
+  MATCH (subject)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS above_entity
+}
 UNWIND CASE
   WHEN a IS NULL THEN [CASE WHEN item.assertions_json IS NOT NULL THEN {reason: 'assertions_shape'} END]
   WHEN a.malformed_json IS NOT NULL THEN [{reason: 'assertion_shape', at: []}]

@@ -7,22 +7,25 @@
 // problem: The relation {predicate} is functional, but it has several: {objects}.
 // remedy: Keep one of the edges, or remove "functional" from the relation.
 MATCH (item)-[r]->()
-WITH item, collect(type(r)) AS predicates, count(DISTINCT type(r)) AS different
-WHERE different < size(predicates)
+WITH item, count(*) AS edges, count(DISTINCT type(r)) AS predicates
+WHERE predicates < edges
 MATCH (item)-[r]->(target:Entity|Value)
 WHERE $functional[type(r)]
 WITH item, type(r) AS predicate, collect(target) AS targets
 WHERE size(targets) > 1
-WITH item, predicate, targets, $relations[predicate] AS relation
-WHERE relation.domain IS NULL
-  OR relation.domain IN COLLECT { MATCH (item)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above) RETURN DISTINCT above.id }
+CALL (item) {
+  MATCH (item)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above.id) AS above_subject
+}
+WITH item, predicate, targets, $relations[predicate] AS relation, above_subject
+WHERE relation.domain IS NULL OR relation.domain IN above_subject
 UNWIND targets AS target
+CALL (target) {
+  MATCH (target)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above.id) AS above_object
+}
 WITH item, predicate, target, CASE
-  WHEN target:Entity THEN CASE
-    WHEN relation.named_range IN COLLECT {
-      MATCH (target)-[:INSTANCE_OF]->()-[:IS_A*0..]->(above) RETURN DISTINCT above.id
-    } THEN target.id
-  END
+  WHEN target:Entity THEN CASE WHEN relation.named_range IN above_object THEN target.id END
   WHEN relation.form = 'quantity' THEN CASE WHEN target.base_value IS NOT NULL THEN [target.base_value, target.base_unit] END
   WHEN relation.form IS NOT NULL AND target.value IS :: STRING NOT NULL THEN nullIf(btrim(target.value, $space), '')
 END AS meaning

@@ -6,7 +6,7 @@
 // problem: Its id differs from {other} only in letter case.
 // remedy: Rename one of the two.
 WITH item, item.id AS id
-WHERE id <> toLower(id)
+WHERE CASE WHEN id IS :: STRING NOT NULL THEN id <> toLower(id) END
 WITH [label IN ['Entity', 'Fact', 'Lesson', 'Negative'] WHERE label IN labels(item)][0] AS kind,
   toLower(id) AS folded, collect(item) AS capitalised
 CALL (kind, folded, capitalised) {

@@ -39,15 +39,23 @@ WHERE CASE
   ELSE relation.range IS NULL OR $kinds[other.id][relation.range] IS NULL
 END
 WITH item, type, r, target, other, relation,
-  CASE WHEN relation.domain IS NOT NULL AND kinds[relation.domain] IS NULL
-    THEN COLLECT { MATCH (type)-[:IS_A*0..]->(above) RETURN DISTINCT above } END AS above_subject,
-  CASE WHEN relation.range IS NOT NULL AND other:Concept AND $kinds[other.id][relation.range] IS NULL
-    THEN COLLECT { MATCH (other)-[:IS_A*0..]->(above) RETURN DISTINCT above } END AS above_object,
+  relation.domain IS NOT NULL AND kinds[relation.domain] IS NULL AS doubt_subject,
+  relation.range IS NOT NULL AND other:Concept AND $kinds[other.id][relation.range] IS NULL AS doubt_object,
   CASE WHEN target.value IS :: STRING NOT NULL THEN btrim(target.value, $space) ELSE '' END AS text
 WHERE target:Entity|Value|Missing
+CALL (type, doubt_subject) {
+  WITH type WHERE doubt_subject
+  MATCH (type)-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS above_subject
+}
+CALL (other, doubt_object) {
+  WITH other WHERE doubt_object
+  MATCH (other)-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS above_object
+}
 UNWIND [
   CASE WHEN relation.deprecated THEN {reason: 'predicate_deprecated', key: 'predicate'} END,
-  CASE WHEN none(c IN above_subject WHERE c.id = relation.domain) THEN {
+  CASE WHEN doubt_subject AND none(c IN above_subject WHERE c.id = relation.domain) THEN {
     reason: 'subject_type_mismatch', key: 'predicate', type: type.id, expected: relation.domain,
     absent: [c IN above_subject WHERE c:Missing | 'concept:' + c.id]
   } END,
@@ -58,7 +66,7 @@ UNWIND [
       THEN {reason: 'object_form_mismatch', key: 'object', expected: relation.named_range}
     WHEN target:Entity AND relation.form IS NOT NULL
       THEN {reason: 'object_form_mismatch', key: 'value', expected: relation.form}
-    WHEN target:Entity THEN CASE WHEN none(c IN above_object WHERE c.id = relation.range) THEN {
+    WHEN target:Entity THEN CASE WHEN doubt_object AND none(c IN above_object WHERE c.id = relation.range) THEN {
       reason: 'object_type_mismatch', key: 'object', type: other.id, expected: relation.range,
       absent: [c IN above_object WHERE c:Missing | 'concept:' + c.id]
     } END

@@ -8,8 +8,9 @@
 // problem shared: The alias "{alias}" is also a name of {other}.
 // remedy shared: Remove it from one of the two, so that the name means one concept.
 WHERE item.status = 'active'
-UNWIND range(-1, size(item.aliases) - 1) AS index
-WITH item, index, CASE index WHEN -1 THEN item.label ELSE item.aliases[index] END AS name
+WITH item, [] + coalesce(item.aliases, []) AS aliases
+UNWIND range(-1, size(aliases) - 1) AS index
+WITH item, index, CASE index WHEN -1 THEN item.label ELSE aliases[index] END AS name
 WHERE name IS :: STRING NOT NULL AND btrim(name, $space) <> ''
 // The name belongs to the first concept that has it as its label, or else as an alias.
 WITH item, index, btrim(name, $space) AS name ORDER BY index >= 0, item.id, index

@@ -8,7 +8,11 @@ MATCH (item)-[:IS_A]->(parent:Concept)
 WITH item, collect(parent) AS parents
 WHERE size(parents) > 1
 UNWIND parents AS through
-WITH item, parents, through, COLLECT { MATCH (through)-[:IS_A*0..]->(above) RETURN DISTINCT above } AS ancestors
+CALL (through) {
+  MATCH (through)-[:IS_A*0..]->(above)
+  RETURN collect(DISTINCT above) AS ancestors
+}
+WITH item, parents, through, ancestors
 // In a cycle everything follows from everything, and the cycle is the finding.
 WHERE NOT item IN ancestors
 UNWIND [parent IN parents WHERE parent <> through AND parent IN ancestors] AS parent

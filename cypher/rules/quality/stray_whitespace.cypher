@@ -5,8 +5,9 @@
 // depends on: neighbours
 // problem: There is stray white space in "{field}".
 // remedy: Remove it.
+WITH item, [] + coalesce(item.aliases, []) AS aliases
 UNWIND [['label', item.label], ['gloss', item.gloss]] + [
-  n IN range(0, coalesce(size(item.aliases), 0) - 1) | ['aliases', item.aliases[n], n]
+  n IN range(0, size(aliases) - 1) | ['aliases', aliases[n], n]
 ] AS entry
 WITH item, entry, entry[0] AS field, entry[1] AS text
 WHERE CASE WHEN text IS :: STRING NOT NULL AND NOT (item:Entity AND field = 'gloss') THEN

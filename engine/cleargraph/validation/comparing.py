@@ -7,9 +7,9 @@ from pathlib import Path, PurePath
 
 from cleargraph.errors import InvalidRequest
 from cleargraph.sync.survey import Overlay
+from cleargraph.validation.file_rules import REMOVAL
 from cleargraph.validation.findings import Findings
 from cleargraph.validation.inspection import Inspection, Inspector
-from cleargraph.validation.results import Finding
 from cleargraph.validation.revisions import at_revision
 from cleargraph.validation.source import Source
 from cleargraph_loaders.kinds.catalogue import FOLDERS, kind_at
@@ -79,16 +79,17 @@ def _on_disk(clear: Path, paths: Overlay) -> dict[str, bytes | None]:
 
 def _with_removals(after: Inspection, inspector: Inspector, old: Overlay, new: Overlay) -> Inspection:
     """A term that was moved, or renamed with its iri, is still there."""
-    if not (rule := inspector.job.rules.get("published_term_removed")):
+    if not (rule := inspector.job.rules.get(REMOVAL)):
         return after
     staying = {name for key, iri, _ in _terms(new) for name in (key, iri)}
-    findings = Findings()
-    for key, iri, path in _terms(old):
+    findings, terms = Findings(), list(_terms(old))
+    for key, iri, path in terms:
         if iri and key not in staying and iri not in staying:
             message = Message("It was removed, but others may know it as {iri}.", iri=iri)
             findings.add_problem(rule, key, Source(path, None), Problem(rule.code, message, "/iri"))
-    removals: list[Finding] = [finding for finding in findings.sorted() if inspector.job.covers(finding.path)]
-    return replace(after, findings=sorted(after.findings + removals, key=lambda finding: finding.path))
+    removals = [finding for finding in findings.sorted() if inspector.job.covers(finding.path)]
+    together = sorted(after.findings + removals, key=lambda finding: finding.path)
+    return replace(after, findings=together, checked=after.checked | {REMOVAL: len(terms)})
 
 
 def _terms(files: Overlay) -> Iterator[tuple[Key, str, str]]:

@@ -6,6 +6,8 @@ from cleargraph_loaders.messages import Message
 
 UNLOADED = ("file_unreadable", "file_invalid", "duplicate_id")
 """The faults that keep a whole file out of the graph."""
+REMOVAL = "published_term_removed"
+"""Checked only where two states of the files are compared."""
 
 
 def _rule(code: str, pack: str, severity: Severity, about: Message, remedy: Message) -> Rule:
@@ -56,7 +58,7 @@ FILE_RULES = [
         Message("Move or rename it, or take it out of clear/."),
     ),
     _rule(
-        "published_term_removed",
+        REMOVAL,
         "core",
         "error",
         Message("A change keeps every term that has an iri. Checked with --since, and for proposed changes."),

@@ -109,7 +109,6 @@ def _referrers(tx: Transaction, changed: set[Key], subjects: set[Key]) -> dict[K
     def entities(keys: set[Key]) -> list[str]:
         return [id for kind, id in map(split_key, keys) if kind == "entity"]
 
-    found = tx.value(
-        "validation/neighbours", changed=entities(changed), subjects=entities(subjects), most=MOST_ITEMS + 1
-    )
+    ids = {"changed": entities(changed), "subjects": entities(subjects)}
+    found = tx.value("validation/neighbours", ids=ids, most=MOST_ITEMS + 1)
     return {key: handle for key, handle in found if isinstance(key, str)}

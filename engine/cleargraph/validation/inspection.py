@@ -11,6 +11,7 @@ from cleargraph.graph.rule_rows import Hit
 from cleargraph.sync.run import Syncer
 from cleargraph.sync.survey import Overlay, Survey
 from cleargraph.validation.asking import ask
+from cleargraph.validation.file_rules import REMOVAL
 from cleargraph.validation.findings import Findings
 from cleargraph.validation.jobs import Job
 from cleargraph.validation.memory import Memory
@@ -52,10 +53,11 @@ class Inspector:
         failures: list[Failure] = []
         while True:
             failed = {failure.code for failure in failures}
-            rules = [rule for rule in self.job.rules.values() if rule.code not in failed]
+            rules = [rule for rule in self.job.rules.values() if rule.code not in (*failed, REMOVAL)]
             work = _Pass(self, rules, exists or self.exists, check_paths=not overlay)
             try:
-                inspection, view = on_local_state(self.syncer, work, self.job.time_limit * len(rules), overlay=overlay)
+                # A trial holds locks, and waits as long for others', so all its rules share twice the limit of one.
+                inspection, view = on_local_state(self.syncer, work, 2 * self.job.time_limit, overlay=overlay)
             except RuleFailed as error:
                 # It took the trial's transaction with it. The other rules get another.
                 failures.append(error.failure)

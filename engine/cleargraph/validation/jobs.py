@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -96,5 +97,9 @@ def _matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     patterns = [pattern.removeprefix("./") for pattern in patterns]
-    # Exclusions alone leave everything else in.
-    return GitIgnoreSpec.from_lines(["*", *patterns] if patterns[0].startswith("!") else patterns).match_file
+    try:
+        # Exclusions alone leave everything else in.
+        return GitIgnoreSpec.from_lines(["*", *patterns] if patterns[0].startswith("!") else patterns).match_file
+    except (ValueError, re.error) as error:
+        message = Message("{file}: a path is no pattern: {cause}", file=SETTINGS_FILE, cause=str(error))
+        raise InvalidRequest(message) from error

@@ -11,7 +11,7 @@ from cleargraph.errors import InvalidRequest, Refused
 from cleargraph.site import Site
 from cleargraph.sync.run import open_syncer
 from cleargraph.validation.baseline import Entry, read_baseline, write_baseline
-from cleargraph.validation.file_rules import UNLOADED
+from cleargraph.validation.catalogue import all_rules
 from cleargraph.validation.inspection import Inspection, Inspector
 from cleargraph.validation.jobs import Job, load_job
 from cleargraph.validation.memory import Memory, Run, open_memory
@@ -81,7 +81,7 @@ def validate(site: Site, **options: Unpack[ValidateOptions]) -> ValidationResult
 
 def update_baseline(site: Site, name: str | None, reason: str | None, prune: bool) -> BaselineUpdate:
     """Entries keep their reasons. Those that this job does not look for are another job's, and stay."""
-    job = load_job(site.root, name)
+    job, codes = load_job(site.root, name), all_rules(site.root).keys()
     with open_syncer(site) as syncer, open_memory(site, name or "") as memory:
         old = read_baseline(site.root, job.baseline)
         now = Inspector(syncer, job, memory).inspect()
@@ -89,10 +89,10 @@ def update_baseline(site: Site, name: str | None, reason: str | None, prune: boo
             message = Message("The baseline was left as it is. The rule {code} failed: {message}", **dict(failure))
             raise Refused(message)
         fixed = {entry.key for entry in _gone((entry.known() for entry in old.values()), now, job)}
+        fixed |= {key for key, entry in old.items() if entry.code not in codes}
         entries = {key: entry for key, entry in old.items() if key not in fixed}
         for f in now.findings:
-            # An accepted fault that keeps a file from loading would hide every other fault in it.
-            if f.key in old or not (prune or f.code in UNLOADED):
+            if f.key in old or not prune:
                 why = old[f.key].reason if f.key in old else reason
                 entries[f.key] = Entry(f.key, f.code, f.id, f.path, str(f.message), why)
         if entries != old:
@@ -108,12 +108,7 @@ def _gone(earlier: Iterable[Known], now: Inspection, job: Job) -> list[Known]:
     return [
         Known(key=old.key, code=old.code, id=old.id, path=old.path, message=old.message)
         for old in earlier
-        if old.key not in present
-        and old.code in now.checked
-        # Only a comparison can find a removal, so its absence proves nothing.
-        and old.code != "published_term_removed"
-        and old.id not in now.unreadable
-        and job.covers(old.path)
+        if old.key not in present and old.code in now.checked and old.id not in now.unreadable and job.covers(old.path)
     ]
 
 

@@ -93,10 +93,15 @@ class Runner:
 
     def _ask(self, tx: Transaction, task: Task, census: Census) -> Answer:
         rule, scoped = task.rule, task.scope is not None
-        parameters = census.parameters(rule, None if scoped else tx) | ({"scope": task.scope} if scoped else {})
+        parameters = census.parameters(rule, None if scoped else tx) | (
+            {"scope": {"handles": task.scope}} if scoped else {}
+        )
         # The server's limit is enough for a built-in rule with a transaction of its own.
         seconds = self.seconds if rule.pack == OWN or self.tx else None
         hits = hits_of(tx, statement_of(rule, scoped), parameters, seconds)
+        if rule.pack == OWN:
+            # A pattern such as IS_A*0.. repeats a row for each path, which its author does not mean.
+            hits = list({repr(hit): hit for hit in hits}.values())
         if not rule.concept:
             return Answer(hits, census.count(rule))
         counting = f"{_opening('each_instance')} {_opening('count_items')}"
