@@ -3,7 +3,8 @@ from textwrap import dedent
 import pytest
 
 from cleargraph.find.outline import Hierarchy
-from tests.items import concept
+from cleargraph.graph.statements import statement
+from tests.items import concept, entity
 
 
 def drawn(tree, *arguments):
@@ -59,6 +60,15 @@ def test_several_parents_cycles_and_absent_parents(make_tree):
         └─ egg  Egg
            └─ hen  Hen  (cycle)
         """)
+
+
+@pytest.mark.parametrize("name", ["concepts", "entities"])
+def test_the_work_grows_with_the_items_and_not_with_their_square(make_tree, name):
+    tree = make_tree(concept("top") | entity("whole", "top"))
+    for n in range(200):
+        tree.write(concept(f"c{n}", "top") | entity(f"e{n}", "top", parents="whole"))
+    steps = tree.workspace.query("PROFILE " + statement(f"find/{name}"))
+    assert 200 < sum(step["db_hits"] for step in steps) < 200 * 30
 
 
 def test_a_chain_may_be_longer_than_the_stack():
