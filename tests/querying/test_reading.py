@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 
 import pytest
 
@@ -42,6 +44,24 @@ def test_every_type_of_value_has_a_json_form(tree):
     assert (row["floats"], row["map"]) == (["NaN", "-Infinity"], {"at": "2024-02-29"})
     assert (row["time"], row["span"]) == ("2024-02-29T12:00:00.000000000+01:00", "P1DT2H")
     assert row["point"] == {"srid": 7203, "x": 1.0, "y": 2.0}
+
+
+@pytest.mark.parametrize("value", ["date('+999999999-01-01')", "reduce(list = [], n IN range(1, 200) | [list])"])
+def test_a_value_that_python_cannot_hold_is_named(make_tree, value):
+    with pytest.raises(InvalidRequest, match="Python cannot"):
+        make_tree().workspace.query(f"RETURN {value}")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A process cannot send another Ctrl-C.")
+def test_ctrl_c_ends_a_write_without_waiting_for_it(tree, cypher):
+    endless = "MATCH (c:Concept) SET c.label = 'Edited' WITH c UNWIND range(1, 1000000000000) AS n RETURN sum(n)"
+    running = "SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery = $statement"
+    with tree.spawn("query", "--write", endless) as process:
+        while process.poll() is None and not cypher(running, statement=endless):
+            pass
+        process.send_signal(signal.SIGINT)
+        assert process.communicate() == ("", "\nAborted!\n")
+    assert tree.sync().changes == []
 
 
 def test_explain_and_profile_give_the_plan(tree):

@@ -43,6 +43,9 @@ def blamed(statement: str, prefix: str = "") -> Iterator[None]:
         if fault := _fault(error, statement, len(prefix)):
             raise fault from error
         raise
+    except (failures.BrokenRecordError, RecursionError) as error:
+        cause = str(error.__cause__ or error)
+        raise BadStatement(Message("The result holds a value that Python cannot: {cause}.", cause=cause)) from error
 
 
 def _fault(error: failures.Neo4jError, statement: str, skipped: int) -> CleargraphError | None:

@@ -67,10 +67,13 @@ def limited(tx: Transaction, seconds: float) -> Iterator[None]:
         if time.monotonic() >= end or "TransactionTimedOut" in (getattr(error, "code", None) or ""):
             raise OutOfTime(seconds) from error
         raise
+    except KeyboardInterrupt:
+        abandon(tx)
+        raise
     finally:
         socket.recv_into = receive
 
 
 def abandon(tx: Transaction) -> None:
-    """End a transaction at once. A rollback would first wait for the server to work through the unread rows."""
+    """End a transaction at once. A rollback would first wait for the statement to finish."""
     tx.inner._connection.kill()

@@ -7,18 +7,22 @@ from typing import Any
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 
+DEEPEST = 100
 
-def plain(value: Any) -> Any:
-    """A value of a result."""
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """A value of a result. Raises `RecursionError` for one too deep for whatever walks it next."""
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else {"inf": "Infinity", "-inf": "-Infinity"}.get(str(value), "NaN")
+    if depth > DEEPEST:
+        raise RecursionError(f"it is nested more than {DEEPEST} deep")
     if isinstance(value, list):
-        return [plain(element) for element in value]
+        return [plain(element, depth + 1) for element in value]
     if isinstance(value, dict):
         # The server's order differs from one run to the next.
-        return {key: plain(value[key]) for key in sorted(value, key=lambda key: (key != "id", key))}
+        return {key: plain(value[key], depth + 1) for key in sorted(value, key=lambda key: (key != "id", key))}
     return _structure(value)
 
 
