@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cleargraph.graph.head import HeldEdit
 from cleargraph.graph.hints import explain
-from cleargraph.graph.nodes import LABELS, Node
+from cleargraph.graph.nodes import Node
 from cleargraph.sync.identify import identify
 from cleargraph.sync.suspects import Suspects
 from cleargraph_loaders.changes.rearrange import rearrange
@@ -90,8 +90,6 @@ class _Absorber:
                 raise NoFileCanHold(Message("{label} nodes cannot be deleted in Cypher.", label=kind.label))
             self.result.versions[key] = None
             return
-        if len(labels := [label for label in node.labels if label in LABELS and label != "Missing"]) > 1:
-            raise NoFileCanHold(Message("A node cannot be both {labels}.", labels=" and ".join(labels)))
 
         item, before = self._expected(key)
         if not item and not kind.editable:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from cleargraph.graph.nodes import Node
+from cleargraph.graph.nodes import LABELS, Node
 from cleargraph.sync.suspects import Suspects
 from cleargraph_loaders.changes.ids import Ids
 from cleargraph_loaders.kinds.catalogue import kind_of
@@ -47,8 +47,9 @@ class _Matcher:
 
     def match(self) -> Identities:
         records, found = self.suspects.records, self.found
+        self._find_double_labels()
         # Recorded nodes first, in case another node has been given the same id.
-        for node in sorted(self.suspects.nodes.values(), key=lambda node: not self._is_recorded(node)):
+        for node in sorted(self.unmatched.values(), key=lambda node: not self._is_recorded(node)):
             if (key := node.key) and key in self.suspects.keys and key not in found.nodes:
                 self._assign(key, node)
                 # Neo4j reuses element ids, so an equal one does not prove that it is the same node.
@@ -63,6 +64,16 @@ class _Matcher:
                 self._add(key, node)
         self._check_new_ids()
         return found
+
+    def _find_double_labels(self) -> None:
+        records, found = self.suspects.records, self.found
+        owners = {records[key].handle: key for key in self.suspects.keys}
+        for node in self.suspects.nodes.values():
+            if len(labels := [label for label in node.labels if label in LABELS and label != "Missing"]) > 1:
+                owner = owners.get(node.handle, "")
+                if key := owner if split_key(owner)[1] == node.shape.properties.get("id") else node.key:
+                    self._assign(key, node)
+                    found.broken[key] = Message("A node cannot be both {labels}.", labels=" and ".join(labels))
 
     def _is_recorded(self, node: Node) -> bool:
         record = self.suspects.records.get(node.key or "")

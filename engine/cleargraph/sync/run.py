@@ -2,7 +2,7 @@
 
 import gc
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -208,13 +208,18 @@ class _Round:
         # New property names and edge types break the seal. After a load, mend it now rather than next time.
         if writing and (first or done > BATCH) and not self._is_idle():
             self._finish(self._exchange([], verify=True))
+        if writing and self.options.take and self.report.held_in_graph:
+            # Undoing one edit releases the items that were held only because they refer to it.
+            self._finish(self._exchange([], verify=True, suspected=self.report.held_in_graph))
         if large:
             progress(task, done, done)
         self.base.keep_units(self.situation.units)
 
-    def _exchange(self, batch: list[Key], verify: bool) -> Outcome:
+    def _exchange(self, batch: list[Key], verify: bool, suspected: Iterable[Key] = ()) -> Outcome:
         syncer, options = self.syncer, self.options
-        exchange = Exchange(syncer.graph, self.situation, options, batch, syncer.site.name, verify, self.sync)
+        exchange = Exchange(
+            syncer.graph, self.situation, options, batch, syncer.site.name, verify, self.sync, {*suspected}
+        )
         seconds = WAIT_SECONDS + options.seconds + len(batch) / 250 + len(self.base) / 2500
         timeouts = 0
         for attempt in range(_ATTEMPTS):

@@ -96,7 +96,7 @@ def _compare(
     _note_absent(were, winners, found, result)
 
     troubled = {trouble.path for trouble in result.troubles}
-    stamps: dict[str, int | None] = dict.fromkeys(troubled | set(were.values()))
+    stamps: dict[str, int | None] = {v.path: None for key, v in versions.items() if key in were or v.path in troubled}
     for key, item in winners.items():
         path = item.version.path
         settled = path not in troubled and found.stamps.get(path, UNSETTLED) != UNSETTLED

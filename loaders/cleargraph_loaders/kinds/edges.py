@@ -16,7 +16,7 @@ from cleargraph_loaders.kinds.properties import (
     quantity,
     stored,
 )
-from cleargraph_loaders.kinds.shape import Link, Properties, Shape, lacking, signature
+from cleargraph_loaders.kinds.shape import Link, Properties, Shape, lacking, signature, well_formed
 from cleargraph_loaders.meaning.values import Document, trim, word
 from cleargraph_loaders.messages import Message
 
@@ -80,7 +80,7 @@ def edit_entries(entries: list[Document], before: list[Link], after: list[Link],
 
     kept = []
     for entry in entries:
-        twins = gone.get(signature(link_for(entry, context))) if gone else None
+        twins = gone.get(signature(well_formed(link_for(entry, context)))) if gone else None
         if not twins:
             kept.append(entry)
             continue

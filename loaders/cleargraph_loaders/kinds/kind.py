@@ -13,8 +13,8 @@ from pydantic import TypeAdapter, ValidationError
 from cleargraph_loaders.kinds.context import Context
 from cleargraph_loaders.kinds.item import Item, Version
 from cleargraph_loaders.kinds.models import problems_in
-from cleargraph_loaders.kinds.shape import Link, Shape
-from cleargraph_loaders.meaning.values import LONE_SURROGATE, Document
+from cleargraph_loaders.kinds.shape import Shape, well_formed
+from cleargraph_loaders.meaning.values import Document
 from cleargraph_loaders.problems import Problem, Unloadable
 from cleargraph_loaders.tree.parse import parse
 
@@ -63,7 +63,7 @@ class Kind(ABC):
     def load(self, version: Version) -> tuple[Item, list[Problem]]:
         """The item in a file and its lesser faults. Raises `Unloadable` with all the others."""
         document, problems = parse(version.data)
-        checked = _well_formed(document) if _SURROGATE_ESCAPE.search(version.data) else document
+        checked = well_formed(document) if _SURROGATE_ESCAPE.search(version.data) else document
         faults = list(self.check_name(version.path, checked))
         try:
             self.adapter.validate_python(checked)
@@ -77,7 +77,7 @@ class Kind(ABC):
     def project(self, item: Item, context: Context) -> Shape:
         """The item's part of the graph."""
         shape = self.to_graph(item, context)
-        return _well_formed(shape) if _SURROGATE_ESCAPE.search(item.version.data) else shape
+        return well_formed(shape) if _SURROGATE_ESCAPE.search(item.version.data) else shape
 
     def parent_in(self, path: str) -> str | None:
         """The parent that a path gives an item of this kind."""
@@ -144,17 +144,3 @@ class Kind(ABC):
 
     def contribute(self, item: Item, context: Context) -> None:  # noqa: B027 - most kinds have nothing to add.
         """Add what other items' shapes take from this one."""
-
-
-def _well_formed(value: Any) -> Any:
-    """A copy without lone surrogates, which JSON can escape but neither pydantic nor the graph can hold."""
-    match value:
-        case str():
-            return LONE_SURROGATE.sub("\ufffd", value)
-        case list():
-            return [_well_formed(element) for element in value]
-        case dict():
-            return {_well_formed(key): _well_formed(element) for key, element in value.items()}
-        case Shape() | Link():
-            return type(value)(*(_well_formed(getattr(value, name)) for name in value.__struct_fields__))
-    return value

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from cleargraph_loaders.kinds.item import Key, key_of
+from cleargraph_loaders.meaning.values import LONE_SURROGATE
 
 Properties = dict[str, Any]
 
@@ -75,3 +76,17 @@ def lacking(links: Iterable[Link], others: Iterable[Link]) -> list[Link]:
         else:
             left.append(link)
     return left
+
+
+def well_formed(value: Any) -> Any:
+    """A copy without lone surrogates, which JSON can escape but neither pydantic nor the graph can hold."""
+    match value:
+        case str():
+            return LONE_SURROGATE.sub("\ufffd", value)
+        case list():
+            return [well_formed(element) for element in value]
+        case dict():
+            return {well_formed(key): well_formed(element) for key, element in value.items()}
+        case Shape() | Link():
+            return type(value)(*(well_formed(getattr(value, name)) for name in value.__struct_fields__))
+    return value

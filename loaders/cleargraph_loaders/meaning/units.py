@@ -50,7 +50,8 @@ _fraction = cache(Fraction)
 
 def _look_up(unit: str) -> Conversion:
     spelled = _BARE_POWER.sub(r"^\1", unicodedata.normalize("NFKC", unit).replace("\u2212", "-"))
-    if len(spelled) > _LONGEST or not _EXPRESSION.fullmatch(spelled) or "**" in spelled:
+    # "pcs" counts pieces, not parsecs.
+    if len(spelled) > _LONGEST or not _EXPRESSION.fullmatch(spelled) or "**" in spelled or spelled == "pcs":
         return Conversion(unit)
     try:
         zero, one, two = (_registry().Quantity(Fraction(n), spelled).to_base_units() for n in range(3))
