@@ -103,6 +103,7 @@ def test_check_lists_a_file_s_faults_with_no_server(tmp_path):
     unwritten = "clear/ontology/concepts/new.json"
     assert tree.cli("check", unwritten).exit_code == 2
     assert tree.cli("check", "--stdin", unwritten, input='{"label": "N", "gloss": "New"}').exit_code == 0
+    assert tree.cli("-C", str(tmp_path), "check", f"workspace/clear/{tree.path('fan')}").exit_code == 1
     assert not tree.settings.home.exists()
 
 

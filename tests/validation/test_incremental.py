@@ -31,21 +31,23 @@ def random_entity(rng, id):
 
 
 def random_fact(rng, id):
-    assertions = [
-        assertion("power", rng.choice(ENTITIES[:2]), rng.choice(TYPES), "quantity", rng.choice([1, 2]), unit="kW")
-        if rng.random() < 0.6
-        else assertion(
-            rng.choice(["located", "drives"]), rng.choice(ENTITIES), "pump", "instance", rng.choice(ENTITIES)
-        )
-        for _ in range(rng.randrange(3))
-    ]
+    """Few subjects and many objects, so that facts meet at the one and are alone with the other."""
+    assertions = []
+    for _ in range(rng.choice([0, 1, 1, 1, 2])):
+        subject = rng.choice(ENTITIES[:2]), rng.choice(TYPES)
+        if rng.random() < 0.4:
+            assertions.append(assertion("power", *subject, "quantity", rng.choice([1, 2]), unit="kW"))
+        else:
+            assertions.append(
+                assertion(rng.choice(["located"] * 4 + ["drives"]), *subject, "instance", rng.choice(ENTITIES))
+            )
     keys = rng.choice([{}, {}, {"review": {"decision": "retracted"}}, {"scope_spec": {"conditions": {"run": id}}}])
     return fact(id, *assertions, text=rng.choice("AB"), **keys)
 
 
 def change(tree, rng, cypher):
     """Any entity or fact comes, goes, moves or changes: mostly in a file, sometimes in the graph."""
-    id, luck = rng.choice([*ENTITIES, "f-1", "f-2", "f-3", "f-4"]), rng.random()
+    id, luck = rng.choice([*ENTITIES, *(f"f-{n}" for n in range(6))]), rng.random()
     if luck < 0.08:
         cypher("MATCH (e:Entity {id: $id}) DETACH DELETE e", id=id)
     elif luck < 0.16:
@@ -63,8 +65,8 @@ def test_incremental_runs_equal_full_ones(make_tree, cypher, seed, shared):
     rng, tree = random.Random(seed), make_tree(VOCABULARY, shared=shared)
     put(tree, "cleargraph.toml", SETTINGS).sync()
     codes, incremental = Counter(), 0
-    for _ in range(40):
-        for _ in range(rng.choice([1, 1, 2, 3])):
+    for _ in range(50):
+        for _ in range(rng.choice([1, 1, 1, 3])):
             change(tree, rng, cypher)
             if rng.random() < 0.4:
                 tree.sync(allow_deletes=True)

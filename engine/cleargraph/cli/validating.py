@@ -85,9 +85,12 @@ def validate(
 @click.pass_obj
 def check(shell: Shell, files: tuple[str, ...], stdin: bool, format: str) -> None:
     """Check files one by one, with no server."""
-    checks, paths = shell.workspace.checks, [shell.directory / name for name in files]
-    if stdin and len(paths) > 1:
+    if stdin and len(files) > 1:
         raise click.UsageError("--stdin is the content of one file.")
+    paths = [shell.directory / name for name in files]
+    # Hooks and editors run at the top of a repository, which may hold the workspace in a subfolder.
+    shell = Shell(str(next(folder for folder in paths[0].parents if folder.is_dir())))
+    checks = shell.workspace.checks
     result = checks.check_content(paths[0], click.open_file("-", "rb").read()) if stdin else checks.check(*paths)
     _finish(shell, result, format, None)
 
@@ -139,7 +142,7 @@ def _say_impact(result: Impact) -> None:
     say(f"{counted(count, 'item')} depend{'s' if count == 1 else ''} on the {result.kind} {result.id}.", bold=True)
     for (kind, how), group in groupby(result.dependents, lambda item: (item.kind, item.how)):
         items = list(group)
-        say(f"{kind}, as {how} ({len(items):,})")
+        say(f"{kind}: {how} ({len(items):,})")
         capped(items, _say_dependent)
 
 
