@@ -40,7 +40,7 @@ def _say_initialized(result: Initialized) -> None:
         say(f'  "json.schemas": [\n{associations}\n  ]')
     if "clear/ontology/concepts/" in result.created:
         say('\nNext, write {"label": "Pump", "gloss": "A machine that moves liquid"} to')
-        say("clear/ontology/concepts/pump.json, and run `cleargraph validate` or `cleargraph tree`.")
+        say("clear/ontology/concepts/pump.json, and run `cleargraph validate`.")
 
 
 @click.command()
@@ -71,9 +71,9 @@ def _say_step(step: Step) -> None:
 
 def _say_tour(tour: Tour) -> None:
     if tour.workspace:
-        say(f"The example is in {tour.workspace}. There, try `cleargraph show filter_1` and `cleargraph schema`.")
+        say(f"The example is in {tour.workspace}.\nThere, try `cleargraph show filter_1` and `cleargraph schema`.")
     else:
-        say("`cleargraph demo DIR` keeps the example to explore, and `cleargraph init` starts your own.")
+        say("`cleargraph demo DIR` keeps the example to explore.\n`cleargraph init` starts your own.")
 
 
 @click.command()
