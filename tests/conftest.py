@@ -59,6 +59,7 @@ def make_tree(cypher, address, tmp_path):
 
     def make(files=None, name=None, shared=False):
         environment = {
+            "CLEARGRAPH_HOME": str(tmp_path / "home"),
             "CLEARGRAPH_URI": address.uri,
             "CLEARGRAPH_USER": address.user,
             "CLEARGRAPH_PASSWORD": address.password,

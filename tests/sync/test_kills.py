@@ -43,14 +43,15 @@ def test_a_sync_both_ways(interrupted, cypher):
         cypher(GRAPH_EDITS)
         tree.edit("p1", label="File").remove("l-1").write(concept("tank"))
 
-    endings, halfway = [], []
+    endings, halfway, whole = [], [], set()
     for tree, before in interrupted("sync", prepare):
+        whole.update(before.values())
         halfway.append({path: data for path, data in tree.files().items() if path.endswith(".json")})
         assert tree.sync().ok
         assert counts(tree.sync(full=True)) == NOTHING
         endings.append((tree.files(), picture(cypher)))
     assert all(ending == endings[-1] for ending in endings)
-    whole = {*before.values(), *endings[-1][0].values()}
+    whole.update(endings[-1][0].values())
     assert all(data in whole for files in halfway for data in files.values())
     assert (label(cypher, "p1"), label(cypher, "p2"), label(cypher, "v1")) == ("File", "Moved", None)
 
@@ -66,10 +67,10 @@ def test_an_edit_after_the_kill_is_no_conflict_and_a_revert_is_not_undone(interr
 
 
 def test_a_rename_is_finished_or_never_began(interrupted, cypher):
-    endings = []
+    changed = []
     for tree, before in interrupted("rename", lambda tree: tree.sync()):
         assert tree.sync().ok
         assert cypher("MATCH (m:Missing) RETURN m") == []
-        endings.append(tree.files())
-    assert all(files in (before, endings[-1]) for files in endings)
-    assert endings[-1] != before
+        changed.append(before.items() ^ tree.files().items())
+    assert all(files in (set(), changed[-1]) for files in changed)
+    assert changed[-1]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions as failures
@@ -18,6 +20,8 @@ from cleargraph_loaders.messages import Message
 T = TypeVar("T")
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 4
+# Without a handler, Python prints what the driver logs about errors that are then raised anyway.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class TimedOut(Unavailable):
@@ -61,6 +65,9 @@ class Connection:
         self.address = address
         self._verified = False
         try:
+            parts = urlsplit(address.uri)
+            if not (parts.scheme.startswith(("bolt", "neo4j")) and parts.hostname and parts.port != 0):
+                raise ValueError(parts.scheme)
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.user, address.password),
@@ -76,7 +83,7 @@ class Connection:
                 Message(
                     "{uri} is not an address such as bolt://host:7687 or neo4j+s://host. "
                     "It cannot hold a user or password.",
-                    uri=re.sub(r"[^/]*@", "", address.uri),
+                    uri=re.sub(r"(?:(?<=//)|^(?!.*//)).*@", "", address.uri),
                 )
             ) from error
 
