@@ -2,7 +2,7 @@
 CALL () {
   MATCH (missing:Missing) WHERE $ids IS NULL RETURN missing
   UNION ALL
-  UNWIND $ids AS id MATCH (missing:Missing {id: id}) RETURN missing
+  UNWIND $ids AS id MATCH (missing:Missing {id: id}) USING INDEX missing:Missing(id) RETURN missing
 }
 CALL (missing) {
   MATCH (item:Concept {id: missing.id}) RETURN item, 'concept' AS kind

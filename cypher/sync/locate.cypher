@@ -15,7 +15,8 @@ CALL () {
   UNION ALL
   UNWIND $ids.Evidence AS id MATCH (n:Evidence {id: id}) RETURN 'evidence:' + id AS key, n
   UNION ALL
-  UNWIND $ids.Missing AS id MATCH (n:Missing {id: id}) WHERE n.kind IN ['concept', 'relation', 'entity']
+  UNWIND $ids.Missing AS id MATCH (n:Missing {id: id}) USING INDEX n:Missing(id)
+  WHERE n.kind IN ['concept', 'relation', 'entity']
   RETURN n.kind + ':' + id AS key, n
 }
 RETURN collect([key, elementId(n)])

@@ -98,7 +98,7 @@ def test_an_undo_never_overwrites_a_later_change(tree, id):
 
 
 def test_a_sync_of_several_batches_is_one_entry_and_its_undo_asks_before_many_deletes(make_tree, monkeypatch):
-    monkeypatch.setattr("cleargraph.sync.run.BATCH", 12)
+    monkeypatch.setattr("cleargraph.sync.round.BATCH", 12)
     tree = make_tree(many())
     tree.sync()
     (entry,) = tree.workspace.history.log()

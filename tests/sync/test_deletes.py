@@ -85,12 +85,13 @@ def test_a_missing_or_empty_tree_deletes_no_node(tree, cypher):
 
 
 def test_an_unreadable_folder_is_not_deleted(tree, cypher, monkeypatch):
-    listing = os.scandir
+    listing, denied = os.scandir, (tree.clear / "ontology/entities/works").stat()
 
-    def refuse(path):
-        if str(path).endswith("works"):
+    # Stands in for a folder without permissions, which would not stop root.
+    def refuse(place):
+        if os.path.samestat(os.stat(place), denied):
             raise PermissionError(13, "Permission denied")
-        return listing(path)
+        return listing(place)
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse)

@@ -152,7 +152,7 @@ def test_any_item_of_any_kind_is_read_back_as_it_was_written(make_tree, cypher, 
 def test_a_load_in_small_batches_and_pages_gives_the_same_graph(make_tree, cypher, monkeypatch):
     tree = make_tree(plant())
     with monkeypatch.context() as patch:
-        patch.setattr("cleargraph.sync.run.BATCH", 3)
+        patch.setattr("cleargraph.sync.round.BATCH", 3)
         patch.setattr("cleargraph.graph.records.PAGE_BYTES", 200)
         assert counts(tree.sync()) == (14, 0, [], [])
         other = make_tree()

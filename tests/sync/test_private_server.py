@@ -66,7 +66,7 @@ def test_connecting_does_not_strand_edits_in_the_private_graph(owned, address):
 def test_after_the_server_is_killed_mid_sync_the_next_one_completes(owned, monkeypatch):
     tree, server = owned
     tree.sync()
-    monkeypatch.setattr("cleargraph.sync.run.BATCH", 2)
+    monkeypatch.setattr("cleargraph.sync.round.BATCH", 2)
     monkeypatch.setattr("cleargraph.graph.connection.RETRY_SECONDS", 0.2)
     tree.workspace.close()
     files = tree.write({path: d for n in range(6) for path, d in concept(f"new{n}").items()}).files()

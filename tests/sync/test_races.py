@@ -116,7 +116,7 @@ def test_a_delete_that_tears_the_read_still_removes_no_reference(tree, cypher, m
 
 
 def test_an_open_transaction_holds_up_only_the_items_that_it_locks(tree, cypher, driver, address, monkeypatch):
-    monkeypatch.setattr("cleargraph.sync.run.WAIT_SECONDS", 1)
+    monkeypatch.setattr("cleargraph.sync.attempt.WAIT_SECONDS", 1)
     tree.edit("p1", label="File").edit("site", label="Free")
     with driver.session(database=address.database) as session, session.begin_transaction() as tx:
         tx.run("MATCH (n:Entity {id: 'p1'}) SET n.note = 'Open'").consume()
@@ -143,3 +143,15 @@ def test_first_syncs_at_once_do_not_race_on_the_constraints(make_tree, cypher):
     with ThreadPoolExecutor(8) as pool:
         assert sorted(result.to_graph for result in pool.map(lambda tree: tree.sync(), trees)) == [0] * 7 + [14]
     assert_in_step(trees[0], cypher)
+
+
+def test_status_during_other_workspaces_syncs_keeps_its_base(make_tree):
+    busy, watcher = make_tree(plant(), shared=True), make_tree(shared=True)
+    busy.sync()
+    watcher.sync()
+    with ThreadPoolExecutor(1) as pool:
+        editing = pool.submit(lambda: [busy.edit("p1", label=f"Edit {n}").sync() for n in range(30)])
+        while not editing.done():
+            assert watcher.workspace.status().ok
+        editing.result()
+    assert counts(watcher.sync()) == (0, 1, [], [])

@@ -1,5 +1,6 @@
 """The command line: a thin shell over `Workspace`. Commands import the library only when they run."""
 
+import gc
 import io
 import sys
 
@@ -8,6 +9,8 @@ from cleargraph.cli.root import cli
 
 def main() -> None:
     """The console script."""
+    # Importing makes a great many objects and no garbage: looking for some would add a tenth to most commands.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Pipes on Windows would otherwise get a code page that cannot hold the ontology's text.

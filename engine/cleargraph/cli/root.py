@@ -1,7 +1,6 @@
 """The top-level command: its options, its list of commands, and what becomes of errors."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -18,12 +17,7 @@ _MODULES = {
     "Set up": ["starting", "sharing", "servers"],
 }
 _SECTIONS: dict[str, list[click.Command]] = {
-    title: [
-        c
-        for name in names
-        if find_spec(f"cleargraph.cli.{name}")
-        for c in import_module(f"cleargraph.cli.{name}").COMMANDS
-    ]
+    title: [command for name in names for command in import_module(f"cleargraph.cli.{name}").COMMANDS]
     for title, names in _MODULES.items()
 }
 
@@ -47,10 +41,7 @@ class _Root(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                if commands:
-                    formatter.write_dl(
-                        [(f"{c.name:<10}", c.get_short_help_str(formatter.width - 16)) for c in commands]
-                    )
+                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(formatter.width - 16)) for c in commands])
 
 
 @click.group(

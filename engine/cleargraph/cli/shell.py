@@ -87,7 +87,8 @@ def say_json(value: Any, one_line: bool = False) -> None:
     """Write a result, a list of results or plain data as JSON."""
     from cleargraph_loaders.meaning.values import to_json
 
-    click.echo(to_json(value, indent=2 if sys.stdout.isatty() and not one_line else None, default=_plain))
+    text = to_json(value, indent=2 if sys.stdout.isatty() and not one_line else None, default=_plain)
+    click.echo(_UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) if sys.stdout.isatty() else text)
 
 
 def _plain(value: Any) -> Any:

@@ -28,6 +28,10 @@ class TimedOut(Unavailable):
     """A transaction ran, or waited for a lock, past its time limit."""
 
 
+class OutOfMemory(Unavailable):
+    """A transaction needed more memory than the server allows."""
+
+
 class Overtaken(Exception):
     """Another client changed what this transaction had read. Running it again is safe."""
 
@@ -193,6 +197,12 @@ def _from_server(error: failures.Neo4jError, address: Address) -> Exception:
     if code == "ConstraintValidationFailed" and "still has relationships" in (error.message or ""):
         # Only a user's statement deletes a node without its edges, and the server objects only at the commit.
         return Refused(Message("A node that still has edges can only be deleted with DETACH DELETE. Nothing changed."))
+    if code in ("MemoryPoolOutOfMemoryError", "TransactionMemoryLimit", "TransactionOutOfMemoryError"):
+        return OutOfMemory(
+            Message(
+                "Neo4j ran out of memory for this. Nothing changed. For a private server, raise CLEARGRAPH_HEAP_MB."
+            )
+        )
     if code in ("EntityNotFound", "DeadlockDetected", "ConstraintValidationFailed"):
         return Overtaken(error.message)
     return Unavailable(Message("Neo4j at {uri} reported: {cause}", uri=address.uri, cause=error.message))

@@ -60,7 +60,7 @@ class Situation:
     standings: dict[Key, Standing]
     units: Units
     branch: str | None
-    locked: set[Key] = field(default_factory=set)
+    locked: dict[Key, Hold] = field(default_factory=dict)
     """Items that another client's open transaction keeps from being written."""
 
     @property

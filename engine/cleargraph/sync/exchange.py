@@ -20,7 +20,6 @@ from cleargraph_loaders.kinds.catalogue import KINDS
 from cleargraph_loaders.kinds.item import Key, Version, split_key
 from cleargraph_loaders.messages import Message
 
-BATCH = 25_000
 _KIND_ORDER = {name: index for index, name in enumerate(KINDS)}
 
 
@@ -56,14 +55,15 @@ class Exchange:
     situation: Situation
     options: Options
     batch: Sequence[Key]
-    author: str
+    limit: int
+    """The most items to plan, with those that changed in the graph."""
     verify: bool
     """Whether to read the graph back if the seal is broken. Nodes to be written are checked regardless."""
     sync: int | None = None
     suspected: set[Key] = field(default_factory=set)
 
     def __call__(self, tx: Transaction) -> Outcome:
-        head = read_head(tx, lock=self.options.mode != "plan")
+        head = read_head(tx, lock=True)
         if head is None:
             raise NoBooks(None)
         edited = bool(self.options.edit and self.options.edit(tx))
@@ -97,7 +97,7 @@ class Exchange:
 
         keys = in_order({*self.batch, *absorbed.versions, *self._arrivals(books, cursor)})
         # An edit is decided whole, since any part of it may be a reason to undo it.
-        limit = BATCH if mode in ("both", "carry") and not edited else len(keys)
+        limit = self.limit if mode in ("both", "carry") and not edited else len(keys)
         records = books.records.get({*keys[:limit], *absorbed.versions, *absorbed.held})
         recorded: dict[Key, Version | None] = {key: record.version for key, record in records.items()}
         decision = decide(keys[:limit], recorded | absorbed.versions, absorbed.held.keys(), situation, self.options)
@@ -110,10 +110,7 @@ class Exchange:
 
         foreign = [Change(key, recorded.get(key), version) for key, version in absorbed.versions.items()]
         own = list(decision.plan.to_graph.values())
-        for author, changes in ((self.author if edited else None, foreign), (self.author, own)):
-            if changes:
-                entry = books.log.append(author, changes, outcome.sync if author else None)
-                outcome.sync = entry.sync if author else outcome.sync
+        outcome.sync = self._log(books, foreign, own, edited)
         writes = bool(foreign or own or read_back)
         if writes:
             versions = {change.key: change.after for change in foreign + own}
@@ -128,6 +125,16 @@ class Exchange:
         head.held = pack(absorbed.held)
         books.save(next_seal(tx, last, head.seal) if outcome.sealed else None)
         return outcome
+
+    def _log(self, books: Books, foreign: list[Change], own: list[Change], edited: bool) -> int | None:
+        """Other clients' edits are a sync of their own. Returns the number of this workspace's."""
+        name, sync = self.situation.guards.site.name, self.sync
+        if foreign and not edited:
+            books.log.append(None, foreign)
+        for changes in (foreign if edited else [], own):
+            if changes:
+                sync = books.log.append(name, changes, sync).sync
+        return sync
 
     def _absorb(
         self, tx: Transaction, books: Books, drawing: Drawing, last: Probe | None, held: dict[Key, HeldEdit]

@@ -16,6 +16,7 @@ SETTLING_NANOSECONDS = 2_000_000_000
 UNSETTLED = -1
 """The stamp of a file that must be read again. `hash` never gives it."""
 _HAS_INODES = os.name != "nt"  # There, a folder's listing lacks them.
+_BY_DESCRIPTOR = os.scandir in os.supports_fd
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
@@ -45,12 +46,14 @@ def scan(clear: Path, folders: Mapping[str, bool]) -> Scan:
     while queue:
         folder, nests = queue.pop()
         try:
-            with os.scandir(os.path.join(clear, folder)) as entries:
-                if nests is None:
+            if nests is None:
+                with os.scandir(clear / folder) as entries:
                     queue += _branches(found, folder, list(entries), folders, above)
-                else:
-                    found.folders_found = True
-                    queue += _list(found, folder, entries, nests, settled_before)
+            else:
+                found.folders_found = True
+                queue += _walk(found, f"{clear}/{folder}", folder, nests, settled_before)
+        except FileNotFoundError:
+            continue
         except OSError as error:
             message = Message("The folder cannot be read: {cause}.", cause=error.strerror)
             found.skipped[folder] = Problem("file_unreadable", message)
@@ -82,8 +85,19 @@ def _could_hold_items(entry: os.DirEntry[str]) -> bool:
     return entry.name.endswith(".json")
 
 
+def _walk(found: Scan, place: str, folder: str, nests: bool, settled_before: int) -> list[tuple[str, bool | None]]:
+    # Through a descriptor, where there are such, the system need not follow the whole path for each file.
+    descriptor = os.open(place, os.O_RDONLY) if _BY_DESCRIPTOR else None
+    try:
+        with os.scandir(place if descriptor is None else descriptor) as entries:
+            return _list(found, folder, entries, nests, settled_before)
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+
+
 def _list(
-    found: Scan, folder: str, entries: "os._ScandirIterator[str]", nests: bool, settled_before: int
+    found: Scan, folder: str, entries: Iterable[os.DirEntry[str]], nests: bool, settled_before: int
 ) -> list[tuple[str, bool | None]]:
     stamps, prefix = found.stamps, folder + "/"
     deeper: list[tuple[str, bool | None]] = []
