@@ -72,14 +72,14 @@ def test_a_baseline_may_have_a_bom_and_crlf(tree):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ('{"accepted": [\n{"key": "1", "code": "cycle"},\n]}', "Broken JSON"),
+        ('{"accepted": [\n{"key": "1", "code": "cycle"},\n]}', "line 2: Broken JSON: a comma comes before"),
         ('{"accepted": [\n<<<<<<< HEAD\n', "line 2: The file holds merge conflict markers"),
         ('{"accepted": [{"key": "1", "code": "cycle", "resaon": ""}]}', "unknown field `resaon` - at `$.accepted[0]`"),
         ('{"format": 2}', "Upgrade"),
-        ("[]", "is no baseline"),
+        ("[]", "Expected `object`, got `array`"),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_a_bad_baseline_is_an_error_that_names_it(tree, content, said):
     result = put(tree, PATH, content).cli("validate")
-    assert (result.exit_code, result.stderr.startswith(f"error: {PATH}"), said in result.stderr) == (2, True, True)
+    assert (result.exit_code, PATH in result.stderr, said in result.stderr) == (2, True, True)

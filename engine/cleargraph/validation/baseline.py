@@ -2,14 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import NoReturn
 
 import msgspec
 
 from cleargraph.errors import InvalidRequest
 from cleargraph.validation.catalogue import read_text
 from cleargraph.validation.results import Known
+from cleargraph_loaders.meaning.values import as_object
 from cleargraph_loaders.messages import Message
+from cleargraph_loaders.problems import Unloadable
+from cleargraph_loaders.tree.parse import LARGEST_FILE, parse
 
 FORMAT = 1
 
@@ -39,12 +41,12 @@ def read_baseline(root: Path, path: str) -> dict[str, Entry]:
     if not (root / path).exists():
         return {}
     document = read_json(root, path)
-    if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-        raise InvalidRequest(Message("{path} has a format that this cleargraph does not know. Upgrade it.", path=path))
+    if isinstance(format := as_object(document).get("format"), int) and format > FORMAT:
+        raise InvalidRequest(Message("A newer cleargraph has written {path}. Upgrade cleargraph.", path=path))
     try:
         return {entry.key: entry for entry in msgspec.convert(document, _File).accepted}
     except msgspec.ValidationError as error:
-        raise InvalidRequest(Message("{path} is no baseline: {cause}.", path=path, cause=str(error))) from error
+        raise InvalidRequest(Message("{path}: {cause}.", path=path, cause=str(error))) from error
 
 
 def write_baseline(root: Path, path: str, entries: list[Entry]) -> None:
@@ -63,15 +65,12 @@ def read_json(root: Path, path: str) -> object:
     text = read_text(root, path)
     try:
         return json.loads(text)
-    except json.JSONDecodeError as error:
-        if text[error.pos :].startswith("<<<<<<<"):
-            _refuse(path, error.lineno, Message("The file holds merge conflict markers."))
-        _refuse(
-            path, error.lineno, Message("Broken JSON at column {column}: {cause}.", column=error.colno, cause=error.msg)
-        )
-    except (ValueError, RecursionError):
-        _refuse(path, 1, Message("A number is too long, or the nesting too deep."))
-
-
-def _refuse(path: str, line: int, cause: Message) -> NoReturn:
+    except (ValueError, RecursionError) as error:
+        line, cause = getattr(error, "lineno", 1), Message("Broken JSON: {cause}.", cause=str(error))
+    # The reader of items explains common mistakes better, but a baseline may be too large for it.
+    if len(data := text.encode()) <= LARGEST_FILE:
+        try:
+            parse(data)
+        except Unloadable as explained:
+            line, cause = explained.problems[0].line or line, explained.problems[0].message
     raise InvalidRequest(Message("{path}, line {line}: {cause}", path=path, line=line, cause=cause))

@@ -27,7 +27,7 @@ FILE_RULES = [
         "core",
         "error",
         Message("A file has the name, keys and types of its kind."),
-        Message("Fix the file. Until then the graph keeps its last good version, if any."),
+        Message("Correct it. Until then, nothing in this file reaches the graph."),
     ),
     _rule(
         "duplicate_id",
