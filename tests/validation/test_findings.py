@@ -175,3 +175,29 @@ def test_the_clearai_pack_names_what_clearai_would_not_load(tree, monkeypatch):
 
 def test_the_clearai_pack_passes_a_plain_tree(tree):
     assert found(tree, packs=["clearai", "quality"]) == [("orphan", "site")]
+
+
+@pytest.mark.parametrize(
+    ("type", "entry"),
+    [
+        ("site", edge("feeds", "v1")),
+        ("pump", edge("feeds", "works")),
+        ("site", edge("serves", "e1")),
+        ("pump", edge("drives", "v1")),
+        ("engine", edge("feeds", "v1")),
+        ("pump", edge("feeds", value="v1")),
+        ("pump", edge("power", "v1")),
+        ("pump", edge("power", "untyped")),
+        ("pump", edge("power", value="5")),
+        ("pump", edge("count", value=5)),
+        ("pump", edge("remark", value=" ")),
+        ("pump", edge("remark", value=[1])),
+        ("pump", edge("model", value="../a.py")),
+    ],
+)
+def test_an_entity_whose_only_fault_is_one_edge_does_not_slip_through_the_quick_pass(tree, type, entry):
+    tree.write(concept("engine", "machine", status="deprecated") | entity("untyped", "unknown"))
+    tree.write(relation("serves", "pump") | relation("drives", "machine", status="deprecated"))
+    for id, form in (("count", "quantity"), ("remark", "statement"), ("model", "code")):
+        tree.write(relation(id, {"form": form}))
+    assert found(tree.write(entity("e1", type, entry))).count(("relation_invalid", "e1")) == 1

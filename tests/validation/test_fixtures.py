@@ -1,6 +1,7 @@
 """Every built-in rule against the fixtures beside it."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -17,6 +18,11 @@ def test_rule_passes_and_fails_as_its_fixtures_say(rule, make_tree):
     fixtures = fixtures_of(scratch.root, rule)
     assert fixtures.finds
     assert try_rule(scratch.workspace._site, rule, fixtures, 60).faults == []
+
+
+def test_the_quick_pass_over_edges_changes_no_answer(make_tree):
+    scratch, rule = make_tree(), replace(built_in()["relation_invalid"], suspects=False)
+    assert try_rule(scratch.workspace._site, rule, fixtures_of(scratch.root, rule), 60).faults == []
 
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES if len(rule.problems) > 1], ids=lambda rule: rule.code)

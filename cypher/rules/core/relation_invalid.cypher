@@ -2,6 +2,7 @@
 // severity: error
 // for each: Entity
 // depends on: neighbours
+// suspects: edges
 // problem predicate_deprecated: The relation {predicate} is deprecated.
 // remedy predicate_deprecated: Use its replacement, or remove the edge.
 // problem subject_type_mismatch: The domain of {predicate} is {expected}, and {type} is no kind of {expected}.
@@ -26,38 +27,35 @@
 // problem object_code_escape: The code path {object} has a ".." in it.
 // remedy object_code_escape: Give the path from the workspace's folder, and stay inside it.
 MATCH (item)-[:INSTANCE_OF]->(type:Concept)
-WITH item, type, $kinds[type.id] AS kinds
-MATCH (item)-[r]->(target)
-WITH item, type, kinds, r, target, $relations[type(r)] AS relation
-WHERE relation IS NOT NULL
-OPTIONAL MATCH (target)-[:INSTANCE_OF]->(other)
-// $kinds only lets sound edges through quickly. Whatever it does not vouch for is judged by walking up.
-WITH item, type, kinds, r, target, other, relation
-WHERE CASE
-  WHEN relation.deprecated OR NOT coalesce(kinds[coalesce(relation.domain, '')], false) THEN true
-  WHEN other IS NULL THEN relation.form IS NULL OR relation.form <> 'quantity' OR target.base_value IS NULL
-  ELSE relation.range IS NULL OR $kinds[other.id][relation.range] IS NULL
-END
-WITH item, type, r, target, other, relation,
-  relation.domain IS NOT NULL AND kinds[relation.domain] IS NULL AS doubt_subject,
-  relation.range IS NOT NULL AND other:Concept AND $kinds[other.id][relation.range] IS NULL AS doubt_object,
-  CASE WHEN target.value IS :: STRING NOT NULL THEN btrim(target.value, $space) ELSE '' END AS text
-WHERE target:Entity|Value|Missing
-CALL (type, doubt_subject) {
-  WITH type WHERE doubt_subject
+// The hierarchy is walked once for each type, not for each edge.
+WITH type, collect(item) AS items
+CALL (type) {
   MATCH (type)-[:IS_A*0..]->(above)
   RETURN collect(DISTINCT above) AS above_subject
 }
-CALL (other, doubt_object) {
-  WITH other WHERE doubt_object
+WITH type, items, [c IN above_subject | c.id] AS subject_kinds,
+  [c IN above_subject WHERE c:Missing | 'concept:' + c.id] AS subject_gaps
+UNWIND items AS item
+MATCH (item)-[r]->(target:Entity|Value|Missing)
+WHERE $relations[type(r)] IS NOT NULL
+OPTIONAL MATCH (target)-[:INSTANCE_OF]->(other:Concept)
+WITH other, collect({
+  item: item, type: type, r: r, target: target, gaps: subject_gaps, fits: $relations[type(r)].domain IN subject_kinds
+}) AS edges
+CALL (other) {
   MATCH (other)-[:IS_A*0..]->(above)
   RETURN collect(DISTINCT above) AS above_object
 }
+WITH other, edges, [c IN above_object | c.id] AS object_kinds,
+  [c IN above_object WHERE c:Missing | 'concept:' + c.id] AS object_gaps
+UNWIND edges AS edge
+WITH edge, other, object_kinds, object_gaps, edge.item AS item, edge.type AS type, edge.r AS r, edge.target AS target,
+  $relations[type(edge.r)] AS relation,
+  CASE WHEN edge.target.value IS :: STRING NOT NULL THEN btrim(edge.target.value, $space) ELSE '' END AS text
 UNWIND [
   CASE WHEN relation.deprecated THEN {reason: 'predicate_deprecated', key: 'predicate'} END,
-  CASE WHEN doubt_subject AND none(c IN above_subject WHERE c.id = relation.domain) THEN {
-    reason: 'subject_type_mismatch', key: 'predicate', type: type.id, expected: relation.domain,
-    absent: [c IN above_subject WHERE c:Missing | 'concept:' + c.id]
+  CASE WHEN NOT edge.fits THEN {
+    reason: 'subject_type_mismatch', key: 'predicate', type: type.id, expected: relation.domain, absent: edge.gaps
   } END,
   CASE WHEN type.status = 'deprecated' THEN {reason: 'subject_type_deprecated', key: 'predicate', type: type.id} END,
   CASE
@@ -66,9 +64,8 @@ UNWIND [
       THEN {reason: 'object_form_mismatch', key: 'object', expected: relation.named_range}
     WHEN target:Entity AND relation.form IS NOT NULL
       THEN {reason: 'object_form_mismatch', key: 'value', expected: relation.form}
-    WHEN target:Entity THEN CASE WHEN doubt_object AND none(c IN above_object WHERE c.id = relation.range) THEN {
-      reason: 'object_type_mismatch', key: 'object', type: other.id, expected: relation.range,
-      absent: [c IN above_object WHERE c:Missing | 'concept:' + c.id]
+    WHEN target:Entity THEN CASE WHEN other IS NOT NULL AND NOT relation.range IN object_kinds THEN {
+      reason: 'object_type_mismatch', key: 'object', type: other.id, expected: relation.range, absent: object_gaps
     } END
     WHEN relation.form = 'quantity' THEN CASE
       WHEN NOT (target.value IS :: INTEGER NOT NULL | FLOAT NOT NULL OR coalesce(target.value_json =~ '-?\\d+', false))

@@ -9,6 +9,8 @@ from cleargraph_loaders.kinds.catalogue import BY_LABEL
 from cleargraph_loaders.meaning.values import SPACE
 
 _SHARED = re.compile(rf"\$({'|'.join(SHARED_PARAMETERS)})\b")
+_NOTHING = "-"
+"""No concept has this id."""
 
 
 class Census:
@@ -25,7 +27,6 @@ class Census:
             "functional": {id: True for id, relation in relations.items() if relation["functional"]},
             "predicates": self.predicates,
             "undefined": {type: True for type in self.predicates if type not in relations},
-            "kinds": {},
             "space": SPACE,
         }
 
@@ -38,17 +39,22 @@ class Census:
         present = (self._shared[need[1:]] if need.startswith("$") else self.counts[need] for need in rule.needs)
         return self.count(rule) > 0 and (not rule.needs or any(present))
 
-    def parameters(self, rule: Rule, tx: Transaction | None = None) -> dict[str, Any]:
-        """Those that a rule mentions. `$kinds` is filled only with a transaction: it pays off over many items."""
+    def parameters(self, rule: Rule) -> dict[str, Any]:
+        """The shared ones that a rule mentions, and its own."""
         used = {name: self._shared[name] for name in _SHARED.findall(rule.text)}
-        if tx and "kinds" in used:
-            used["kinds"] = self._kinds(tx)
         return used | rule.parameters | ({"concept": rule.concept} if rule.concept else {})
 
-    def _kinds(self, tx: Transaction) -> dict[str, dict[str, bool]]:
-        """For each active concept, the domains and ranges that it is a kind of. A blank stands for no domain."""
-        bounds = {relation[end] for relation in self._shared["relations"].values() for end in ("domain", "range")}
-        kinds: dict[str, dict[str, bool]] = {}
-        for row in tx.rows("validation/kinds", bounds=[bound for bound in bounds if isinstance(bound, str)]):
-            kinds |= dict.fromkeys(row["concepts"], dict.fromkeys(row["bounds"], True))
-        return kinds
+    def suspects(self, tx: Transaction) -> list[str]:
+        """The handles of the entities that may have an edge that does not fit its relation."""
+        relations = self._shared["relations"]
+        domains = {id: _NOTHING if one["deprecated"] else one["domain"] or "" for id, one in relations.items()}
+        ranges = {id: _NOTHING if one["form"] else one["range"] or "" for id, one in relations.items()}
+        bounds = list({bound for bound in (*domains.values(), *ranges.values()) if isinstance(bound, str)})
+        given = {
+            "domains": domains,
+            "ranges": ranges,
+            "bounds": {"ids": bounds},
+            "relations": relations,
+            "space": SPACE,
+        }
+        return list(tx.value("validation/suspect_edges", **given))

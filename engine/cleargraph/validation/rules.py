@@ -18,7 +18,7 @@ from cleargraph_loaders.messages import Message
 OWN = "own"
 """The pack of a workspace's own rules."""
 CODE = re.compile(r"[a-z][a-z0-9_]{1,59}")
-SHARED_PARAMETERS = ("relations", "functional", "predicates", "undefined", "kinds", "space")
+SHARED_PARAMETERS = ("relations", "functional", "predicates", "undefined", "space")
 _DEPENDENCIES = ("neighbours", "vocabulary", "paths", "facts", "everything")
 _NEEDS = ("Missing", "Value", "Assertion", "$functional", "$undefined")
 _KEYS = ("code", "about", "severity", "for each", "problem", "remedy", "parameter", "depends on", "needs")
@@ -48,6 +48,8 @@ class Rule:
     depends_on: str = "everything"
     needs: tuple[str, ...] = ()
     """Labels and shared parameters. If all are empty, the rule cannot find anything."""
+    suspects: bool = False
+    """Whether a full run is narrowed to the entities whose edges look wrong at a glance."""
     unless_exists: str | None = None
     """The detail that holds a path. A row counts only if nothing is there."""
 
@@ -111,6 +113,7 @@ def read_rule(text: str, code: str, pack: str, path: str) -> Rule:
         if pack != OWN
         else "everything",
         needs=header.choices("needs", _NEEDS),
+        suspects=pack != OWN and bool(header.choices("suspects", ["edges"])),
         unless_exists=header.values.get("unless exists"),
     )
 
@@ -128,7 +131,11 @@ class _Header:
                 self._add_parameter(line, value)
             elif key in self.values:
                 self.refuse(line, Message('"{key}" is given twice.', key=key))
-            elif key.partition(" ")[0] not in ("problem", "remedy") and key not in (*_KEYS, "unless exists"):
+            elif key.partition(" ")[0] not in ("problem", "remedy") and key not in (
+                *_KEYS,
+                "unless exists",
+                "suspects",
+            ):
                 self.refuse(line, Message('Unknown key "{key}". {hint}', key=key, hint=nearest(key, _KEYS)))
             else:
                 self.values[key], self.lines[key] = value, line
@@ -170,7 +177,7 @@ class _Header:
 
 def _entries(text: str, refuse: Callable[[int, Message], NoReturn]) -> Iterator[tuple[int, str, str]]:
     entries: list[tuple[int, str, list[str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
         if not line.strip("/ \t") and (line.strip() or not entries):
             continue
         if not line.lstrip().startswith("//"):

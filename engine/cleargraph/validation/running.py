@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
-from cleargraph.errors import InvalidRequest, Refused
-from cleargraph.graph.connection import Graph, TimedOut, Transaction
+from cleargraph.errors import InvalidRequest, Refused, Unavailable
+from cleargraph.graph.connection import Graph, Overtaken, TimedOut, Transaction
 from cleargraph.graph.faults import BadStatement, OutOfTime
 from cleargraph.graph.rule_rows import Hit, check_columns, count_of, hits_of
 from cleargraph.graph.statements import statement
@@ -51,7 +51,10 @@ class Runner:
 
     def consult(self, work: Callable[[Transaction], T]) -> T:
         """Read the graph's bookkeeping. The statement for its head may lock, which a reading session refuses."""
-        return work(self.tx) if self.tx else self.graph.write(work)
+        try:
+            return work(self.tx) if self.tx else self.graph.write(work)
+        except Overtaken as error:
+            raise Unavailable(Message("Another client deleted a node just as it was read. Run it again.")) from error
 
     def run(self, tasks: Sequence[Task], census: Census) -> dict[str, Answer | Failure]:
         """By code. In a transaction, a failure is raised instead, since nothing more can run there."""
@@ -92,10 +95,11 @@ class Runner:
             raise RuleFailed(rule, error.message, error.line if isinstance(error, BadStatement) else None) from error
 
     def _ask(self, tx: Transaction, task: Task, census: Census) -> Answer:
-        rule, scoped = task.rule, task.scope is not None
-        parameters = census.parameters(rule, None if scoped else tx) | (
-            {"scope": {"handles": task.scope}} if scoped else {}
-        )
+        rule, scope = task.rule, task.scope
+        if scope is None and rule.suspects and not (scope := census.suspects(tx)):
+            return Answer([], census.count(rule))
+        scoped = scope is not None
+        parameters = census.parameters(rule) | ({"scope": {"handles": scope}} if scoped else {})
         # The server's limit is enough for a built-in rule with a transaction of its own.
         seconds = self.seconds if rule.pack == OWN or self.tx else None
         hits = hits_of(tx, statement_of(rule, scoped), parameters, seconds)
