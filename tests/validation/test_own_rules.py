@@ -1,6 +1,9 @@
 """A workspace's own rules: their files, the guard, the time limit and their fixtures."""
 
 import json
+import os
+import signal
+import time
 
 import pytest
 
@@ -32,6 +35,7 @@ def test_instances_of_a_concept_include_its_descendants_and_none_is_said(tree):
     assert "The rule of_pmup checked no items" in tree.cli("validate").stdout
 
 
+ENDLESS = f"{HEADER}UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b WITH item, a, b WHERE a + b < 0\n{RETURN}"
 FAULTY = {
     "syntax": (f"WHERE item.label STARS WITH 'V'\n{RETURN}", "Line 5"),
     "columns": ("RETURN item.id AS id", "returns: id"),
@@ -65,11 +69,25 @@ def test_a_faulty_rule_fails_the_job_and_the_others_still_run(make_tree, cypher,
 @pytest.mark.parametrize("changes", [None, entity("p9", "pump")], ids=["graph", "trial"])
 def test_a_rule_that_passes_its_time_limit_fails_the_job(tree, changes):
     tree.workspace.validate(changes=changes)
-    endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b WITH item, a, b WHERE a + b < 0\n"
-    put(put(tree, "checks/endless.cypher", HEADER + endless + RETURN), "cleargraph.toml", "[validate]\ntime_limit = 1")
+    put(put(tree, "checks/endless.cypher", ENDLESS), "cleargraph.toml", "[validate]\ntime_limit = 1")
     result = tree.workspace.validate(changes=changes)
     assert "time limit of 1 s" in {failure.code: failure.message for failure in result.failures}["endless"]
     assert not result.ok
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal for one process's Ctrl-C")
+def test_an_interrupt_does_not_wait_for_a_rule(tree, cypher):
+    put(put(tree, "checks/endless.cypher", ENDLESS), "cleargraph.toml", "[validate]\ntime_limit = 600")
+    running = "SHOW TRANSACTIONS YIELD currentQuery AS q WHERE q STARTS WITH 'MATCH' AND q CONTAINS 'a + b' RETURN q"
+    # A shell that started the tests in the background has told them to ignore the signal.
+    with tree.spawn("validate", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        try:
+            while process.poll() is None and not cypher(running):
+                time.sleep(0.1)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=60)[1].strip() == "Aborted!"
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Running rules: side by side on a graph, or one after another in a trial's transaction."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
@@ -9,6 +9,7 @@ from typing import TypeVar
 from cleargraph.errors import InvalidRequest, Refused, Unavailable
 from cleargraph.graph.connection import Graph, Overtaken, TimedOut, Transaction
 from cleargraph.graph.faults import BadStatement, OutOfTime
+from cleargraph.graph.limits import abandon
 from cleargraph.graph.rule_rows import Hit, check_columns, count_of, hits_of
 from cleargraph.graph.statements import statement
 from cleargraph.validation.census import Census
@@ -48,6 +49,8 @@ class Runner:
 
     def __init__(self, graph: Graph, tx: Transaction | None, seconds: float) -> None:
         self.graph, self.tx, self.seconds = graph, tx, seconds
+        self._open: set[Transaction] = set()
+        self._interrupted = False
 
     def consult(self, work: Callable[[Transaction], T]) -> T:
         """Read the graph's bookkeeping. The statement for its head may lock, which a reading session refuses."""
@@ -69,11 +72,15 @@ class Runner:
 
         # The longest first, as far as can be told, so that the threads end together.
         tasks = sorted(tasks, key=lambda task: -census.count(task.rule) * len(task.rule.text))
-        pool = ThreadPoolExecutor(THREADS)
-        try:
-            return dict(zip((task.rule.code for task in tasks), pool.map(attempt, tasks), strict=True))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        with ThreadPoolExecutor(THREADS) as pool:
+            try:
+                return dict(zip((task.rule.code for task in tasks), pool.map(attempt, tasks), strict=True))
+            except BaseException:
+                # Ctrl-C reaches only this thread, and the others would wait for their rules to end.
+                self._interrupted = True
+                for tx in list(self._open):
+                    abandon(tx)
+                raise
 
     def _answer(self, task: Task, census: Census) -> Answer:
         rule = task.rule
@@ -84,7 +91,7 @@ class Runner:
                 return Answer([], 0 if rule.concept else census.count(rule))
             if self.tx:
                 return self._ask(self.tx, task, census)
-            return self.graph.read(lambda tx: self._ask(tx, task, census), self.seconds)
+            return self.graph.read(lambda tx: self._ask_apart(tx, task, census), self.seconds)
         except (OutOfTime, TimedOut) as error:
             message = Message(
                 "It passed its time limit of {seconds:g} s. Narrow it, or raise the job's time_limit.",
@@ -93,6 +100,16 @@ class Runner:
             raise RuleFailed(rule, message) from error
         except (InvalidRequest, Refused) as error:
             raise RuleFailed(rule, error.message, error.line if isinstance(error, BadStatement) else None) from error
+
+    def _ask_apart(self, tx: Transaction, task: Task, census: Census) -> Answer:
+        self._open.add(tx)
+        try:
+            # The driver takes an abandoned transaction for a lost connection, and tries it again.
+            if self._interrupted:
+                raise CancelledError
+            return self._ask(tx, task, census)
+        finally:
+            self._open.discard(tx)
 
     def _ask(self, tx: Transaction, task: Task, census: Census) -> Answer:
         rule, scope = task.rule, task.scope
