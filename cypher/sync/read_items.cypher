@@ -1,4 +1,4 @@
-// Items as [handle, labels, properties, links, incoming edges], many to a row.
+// Items as [handle, labels, properties, links], many to a row.
 // A link is [type, target's label, target's id, properties, part], as the loaders make it.
 // With $handles null: every item. Otherwise those nodes, and each link ends with its own and its target's handle.
 CALL () {
@@ -48,6 +48,6 @@ CALL (nodes, start) {
       END AS link
     RETURN collect(CASE WHEN $handles IS NULL THEN link ELSE link + [elementId(r), elementId(t)] END) AS links
   }
-  RETURN collect([elementId(n), labels(n), properties(n), links, COUNT { (n)<--() }]) AS items
+  RETURN collect([elementId(n), labels(n), properties(n), links]) AS items
 }
 RETURN items

@@ -71,9 +71,11 @@ class Workspace:
         """The conflicts, with their base, file and graph values, and the held items."""
         return operations.unsettled(self._site, ids)
 
-    def resolve(self, ids: str | Sequence[str] | None, *, take: Literal["file", "graph"] | Path) -> SyncResult:
+    def resolve(
+        self, ids: str | Sequence[str] | None, *, take: Literal["file", "graph"] | Path, only_deletes: bool = False
+    ) -> SyncResult:
         """Settle conflicts and held items, all of them if `ids` is None, with a side or an edited file."""
-        return operations.resolve(self._site, [ids] if isinstance(ids, str) else ids, take)
+        return operations.resolve(self._site, [ids] if isinstance(ids, str) else ids, take, only_deletes)
 
     def watch(self, *, stop: threading.Event | None = None, findings: bool = True) -> Iterator[WatchEvent]:
         """Sync whenever either side changes, and yield what happens, until `stop` is set."""

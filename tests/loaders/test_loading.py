@@ -100,7 +100,11 @@ def test_spelling_that_means_the_same_gives_the_same_shape():
 
 
 def test_an_item_that_lacks_only_descriptions_loads():
-    assert shape({"ontology/entities/p1.json": {"type": "pump"}}).properties == {"id": "p1", "aliases": []}
+    assert shape({"ontology/entities/p1.json": {"type": "pump"}}).properties == {
+        "id": "p1",
+        "aliases": [],
+        "history_json": "[]",
+    }
 
 
 def test_lesser_faults_are_reported_and_the_rest_loads():

@@ -25,7 +25,7 @@ def test_the_limits(deletes, items, stopped):
 
 
 @pytest.mark.parametrize(
-    ("way_out", "left"), [(["sync", "--allow-deletes"], 0), (["resolve", "--all", "--take", "file"], 30)]
+    ("way_out", "left"), [(["sync", "--allow-deletes"], 0), (["resolve", "--deletes", "--take", "file"], 30)]
 )
 def test_many_deletes_in_the_graph_are_held_and_both_ways_out_work(make_tree, cypher, way_out, left):
     tree = make_tree(many())

@@ -47,7 +47,8 @@ def test_edits_waiting_in_a_private_graph_do_not_cross_branches_unasked(tree, cy
     tree.commit().sync()
     cypher("MATCH (n {id: 'p1'}) SET n.note = 'Meant for main'")
     branch_off(tree)
-    assert list(tree.workspace.query("MATCH (n {id: 'p1'}) RETURN n.label AS label")) == [{"label": "Draft"}]
+    answer = tree.workspace.query("MATCH (n {id: 'tank'}) RETURN n.label AS label")
+    assert (list(answer), "p1 is held" in answer.notices[0]) == ([{"label": "Tank"}], True)
     with pytest.raises(Refused, match="edits that no file has"):
         tree.sync()
     assert tree.git("status", "--porcelain") == ""
@@ -148,3 +149,39 @@ def test_a_worktree_has_its_own_base_and_branch(shared, make_tree, cypher):
     with pytest.raises(Refused, match="from side to other"):
         side.sync()
     assert (counts(shared.sync()), label(cypher, "p1")) == (NOTHING, "P1")
+
+
+def test_the_documented_workflow_needs_no_confirmation(shared, make_tree, cypher):
+    other = clone(shared, make_tree, shared=True)
+    other.sync()
+    shared.edit("p1", label="Published").sync()
+    shared.commit()
+    # A branch that was worked on beside a private graph, and merged through git alone.
+    shared.edit("v1", label="Merged").commit()
+
+    assert other.edit("p2", label="Mine").sync().ok
+    other.commit().git("pull", "--no-rebase", "--no-edit")
+    assert counts(other.sync()) == (1, 0, [], [])
+    assert [label(cypher, id) for id in ("p1", "p2", "v1")] == ["Published", "Mine", "Merged"]
+
+
+def test_an_edit_after_git_put_the_file_back_is_held_and_then_merged(received, cypher):
+    received.git("checkout", "--", f"clear/{received.path('p1')}")
+    assert counts(received.edit("p1", note="Mine").sync()) == (0, 0, [], ["p1"])
+    assert received.workspace.resolve("p1", take="graph").ok
+    assert (received.read("p1")["label"], received.read("p1")["note"], label(cypher, "p1")) == ("Team", "Mine", "Team")
+
+
+def test_undoing_a_received_change_by_hand_before_it_is_committed_is_an_edit(received):
+    assert counts(received.edit("p1", label="P1", note="On purpose").sync()) == (1, 0, [], [])
+
+
+def test_reading_on_another_branch_leaves_waiting_edits_for_their_own(tree, cypher):
+    tree.commit()
+    branch_off(tree).sync()
+    cypher("MATCH (p {id: 'p1'}), (t {id: 'tank'}) DETACH DELETE p SET t.label = 'Graph'")
+    tree.git("switch", "main")
+    assert len(tree.workspace.query("RETURN 1").notices) == 2
+    tree.git("switch", "draft")
+    assert tree.sync().ok
+    assert (list(tree.clear.rglob("p1.json")), tree.read("tank")["label"]) == ([], "Graph")

@@ -134,8 +134,9 @@ def test_a_node_that_is_created_again_gets_its_edges_back(tree, edit, cypher):
 
 def test_so_it_does_on_a_reused_element_id(tree, cypher):
     # What Neo4j leaves when it gives the new node the id of the old one.
-    cypher("MATCH (n {id: 'v1'})<-[r]-() DELETE r SET n = {id: 'v1', label: 'New'}")
-    assert counts(tree.sync()) == (0, 1, [], [])
+    cypher("MATCH (n {id: 'v1'})<-[r]-() DELETE r SET n = {id: 'v1', label: 'New', aliases: ['new']}")
+    cypher("MATCH (n {id: 'v1'}), (w {id: 'works'}) CREATE (w)-[:feeds]->(n)")
+    assert counts(tree.sync()) == (0, 2, [], [])
     assert edge("feeds", "v1") in tree.read("p1")["relations"]
 
 
@@ -295,3 +296,15 @@ def test_a_write_that_touches_the_bookkeeping_is_rolled_back(tree, cypher):
         with pytest.raises(Refused, match="bookkeeping"):
             tree.workspace.query(statement, write=True)
     assert picture(cypher) == graph
+
+
+def test_within_one_write_a_node_with_new_properties_is_the_same_node(tree):
+    tree.workspace.query("MATCH (n {id: 'v1'})<-[r:feeds]-() DELETE r SET n = {id: 'v1'}", write=True)
+    assert tree.read("p1")["relations"] == [edge("power", value=5)]
+
+
+def test_a_held_edit_that_is_undone_is_written_down(tree, cypher):
+    cypher("MATCH (n {id: 'pump'}) SET n.gloss = 'Long work', n.parent = date() CREATE (:Entity {id: 'typeless'})")
+    assert len(tree.workspace.resolve(None, take="file", only_deletes=True).held) == 2
+    written = tree.workspace.resolve(None, take="file").discarded.read_text()
+    assert ("Long work" in written, "typeless" in written) == (True, True)

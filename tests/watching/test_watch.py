@@ -162,3 +162,12 @@ def test_the_command_prints_a_line_for_each_event_and_stops_cleanly(tree):
         assert json.loads(process.stdout.readline())["to_graph"] == 1
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[0], process.returncode) == ("", 0)
+
+
+def test_a_broken_rule_is_told_once_and_does_not_stop_syncing(tree, cypher):
+    (tree.root / "cleargraph.toml").write_text("[validate")
+    with Watching(tree) as watching:
+        watching.until(lambda: watching.events[-1].problem)
+        tree.edit("p1", label="File")
+        watching.until(lambda: label(cypher, "p1") == "File")
+    assert len([event for event in watching.events if event.problem]) == 1

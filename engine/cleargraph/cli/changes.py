@@ -21,6 +21,8 @@ def say_sync(result: SyncResult, planned: bool = False) -> None:
         count = result.to_graph if to == "graph" else result.to_files
         say(f"{'Would go to' if planned else 'To'} the {to}: {counted(count, 'item')}", bold=True)
         capped(changes, say_change)
+    if result.discarded:
+        say(f"The edits that were undone are written down in {result.discarded}")
     say_open(result.conflicts, result.held)
 
 

@@ -85,6 +85,7 @@ def _say_diff(diff: Diff) -> None:
 @click.option("--take", type=click.Choice(["file", "graph"]), help="The side that wins where the two clash.")
 @click.option("--edited", metavar="FILE", help="A file in which you have merged the two sides yourself.")
 @click.option("--all", "every", is_flag=True, help="Every conflict and held item.")
+@click.option("--deletes", is_flag=True, help="Every delete that is held for their number.")
 @format_option
 @click.pass_obj
 def resolve(
@@ -93,6 +94,7 @@ def resolve(
     take: Literal["file", "graph"] | None,
     edited: str | None,
     every: bool,
+    deletes: bool,
     format: str,
 ) -> None:
     """Settle a conflict or a held item.
@@ -100,11 +102,12 @@ def resolve(
     Without --take or --edited, show the base, the file and the graph, and on a terminal ask which to take.
     Changes that do not clash are merged whichever side is taken.
     """
-    if (take and edited) or (every and ids) or ((take or edited) and not (ids or every)):
-        raise click.UsageError("Give ids or --all, with one of --take and --edited.")
+    selections = bool(ids) + every + deletes
+    if (take and edited) or selections > 1 or ((take or edited) and not selections):
+        raise click.UsageError("Give one of ids, --all and --deletes, with one of --take and --edited.")
     choice = take or (shell.directory / edited if edited else None)
     if choice:
-        result = shell.workspace.resolve(None if every else ids, take=choice)
+        result = shell.workspace.resolve(ids or None, take=choice, only_deletes=deletes)
         return report(result, format, say_sync, result.ok)
     unsettled = shell.workspace.unsettled(ids or None)
     if format == "json" or not is_interactive() or not unsettled.conflicts:

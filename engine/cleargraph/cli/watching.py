@@ -39,7 +39,7 @@ def _say_event(event: WatchEvent) -> None:
     if event.sync:
         say_sync(event.sync)
     if event.problem:
-        say(f"Waiting: {event.problem}", fg="yellow")
+        say(event.problem, fg="yellow")
     capped(event.new, lambda finding: say(_line(finding.severity, finding)))
     capped(event.fixed, lambda finding: say(_line("fixed", finding), fg="green"))
 

@@ -32,12 +32,16 @@ class Node(msgspec.Struct, gc=False):
     shape: Shape
     ends: list[list[str]]
     """For each link, the handles of the edge and of its target."""
-    incoming: int
 
     @property
     def key(self) -> Key | None:
         """The item that it claims to be."""
         return claimed_key(self.handle, self.labels, self.shape.properties)
+
+    @property
+    def has_two_labels(self) -> bool:
+        """Whether it has more than one of the built-in labels."""
+        return sum(label in LABELS for label in self.labels) > 1
 
     @property
     def digest(self) -> bytes:
@@ -57,14 +61,14 @@ def claimed_key(handle: str, labels: list[str], properties: dict[str, Any]) -> K
 def node_digest(labels: list[str], properties: dict[str, Any], links: list[Any]) -> bytes:
     """The digest of a node's shape. Users' own labels do not count; a second built-in one does."""
     if len(labels) > 1 and sum(label in LABELS for label in labels) > 1:
-        return b""
+        return b"labels"
     return digest(properties, links)
 
 
 def digest_all(tx: Transaction) -> Iterator[tuple[Key | None, str, bytes]]:
     """The key, handle and digest of every item's node. Other clients' commits can tear this read."""
     for rows in tx.column("sync/read_items", handles=None, **_READING):
-        for handle, labels, properties, links, _ in rows:
+        for handle, labels, properties, links in rows:
             yield claimed_key(handle, labels, properties), handle, node_digest(labels, properties, links)
 
 
@@ -75,9 +79,9 @@ def read_nodes(tx: Transaction, handles: Collection[str], lock: bool) -> dict[st
     if lock:
         tx.value("sync/lock_items", handles=sorted(handles))
     return {
-        handle: Node(handle, labels, Shape(properties, [*map(_link, links)]), [link[5:] for link in links], incoming)
+        handle: Node(handle, labels, Shape(properties, [*map(_link, links)]), [link[5:] for link in links])
         for rows in tx.column("sync/read_items", handles=list(handles), **_READING)
-        for handle, labels, properties, links, incoming in rows
+        for handle, labels, properties, links in rows
     }
 
 

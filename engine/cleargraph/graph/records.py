@@ -27,6 +27,8 @@ class Record(msgspec.Struct, array_like=True, gc=False):
     """The element id of the item's node."""
     digest: bytes
     """Of the shape that the node was given."""
+    former: tuple[Key, ...] = ()
+    """The keys that it had before its last few renames."""
 
 
 class Records:

@@ -31,6 +31,8 @@ class Absorbed:
     nodes: dict[Key, Node | None] = field(default_factory=dict)
     """The nodes to be given their exact shapes again: with defaults, derived values and dangling edges."""
     held: dict[Key, HeldEdit] = field(default_factory=dict)
+    renamed: dict[Key, Key] = field(default_factory=dict)
+    discarded: list[Node] = field(default_factory=list)
 
 
 def absorb(
@@ -72,13 +74,15 @@ class _Absorber:
                 if key not in discard:
                     result.held[key] = HeldEdit.because(explain(key, error), node.digest if node else b"", excused)
                     continue
+                result.discarded += [node] if node else []
             result.nodes[key] = node
         if self.parents or who.renamed:
             recorded = {key: record.version for key, record in self.suspects.records.items()}
             versions = {key: version for key, version in (recorded | result.versions).items() if version}
             result.versions |= rearrange(versions, self.parents, who.renamed)
             for key, id in who.renamed.items():
-                result.nodes[key_of(split_key(key)[0], id)] = result.nodes.pop(key)
+                new = result.renamed[key] = key_of(split_key(key)[0], id)
+                result.nodes[new] = result.nodes.pop(key)
         return result
 
     def _absorb(self, key: Key, node: Node | None, excused: list[Key]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cleargraph.errors import Refused
 from cleargraph.graph.log import Cursor
@@ -9,7 +10,8 @@ from cleargraph.sync.base import Base, Standing
 from cleargraph.sync.guards import Guards
 from cleargraph.sync.kept import Kept
 from cleargraph.sync.options import Options
-from cleargraph.sync.plan import Plan, Sides, plan
+from cleargraph.sync.plan import Plan, Sides
+from cleargraph.sync.renames import arriving_renames, plan_with_renames
 from cleargraph.sync.report import Hold, resolve_command
 from cleargraph.sync.survey import Survey
 from cleargraph_loaders.kinds.catalogue import load_as
@@ -62,6 +64,8 @@ class Situation:
     branch: str | None
     locked: dict[Key, Hold] = field(default_factory=dict)
     """Items that another client's open transaction keeps from being written."""
+    discarded: Path | None = None
+    """Where the held edits that this sync undid are written down."""
 
     @property
     def switched(self) -> bool:
@@ -79,11 +83,12 @@ class Situation:
 def decide(
     keys: Sequence[Key],
     graph: Mapping[Key, Version | None],
+    former: Mapping[Key, Sequence[Key]],
     held_in_graph: Collection[Key],
     situation: Situation,
     options: Options,
 ) -> Decision:
-    """Plan some items, given their versions in the graph."""
+    """Plan some items, given their versions in the graph and the keys that they had there before."""
     survey, bases = situation.survey, situation.base.get(keys)
     sides: dict[Key, Sides] = {}
     damaged: dict[Key, Hold] = {}
@@ -103,22 +108,33 @@ def decide(
             base = record
         sides[key] = Sides(base, file, record, situation.standings.get(key) == "deleted")
 
-    decision = Decision(keys, plan(sides, options.take))
+    renames = arriving_renames(sides, former)
+    if situation.guards.shared and situation.branch:
+        sides |= situation.guards.rebased([key for key in sides if options.take.get(key) == "graph"], sides)
+    decision = Decision(keys, plan_with_renames(sides, renames, options.take))
     for key in survey.unreadable.keys() & decision.plan.bases.keys():
         del decision.plan.bases[key]  # A file that cannot be loaded never becomes the base.
     decision.hold(damaged)
     if options.mode != "trial":
-        _guard(decision, sides, situation, options)
+        _guard(decision, sides, {*renames, *options.take, *options.meant}, situation, options)
     _note_standings(decision, sides)
     return decision
 
 
-def _guard(decision: Decision, sides: Mapping[Key, Sides], situation: Situation, options: Options) -> None:
+def _guard(
+    decision: Decision, sides: Mapping[Key, Sides], chosen: set[Key], situation: Situation, options: Options
+) -> None:
+    """What is `chosen` has a person's word, or is no loss."""
     planned, guards, survey = decision.plan, situation.guards, situation.survey
-    chosen = {*options.take, *options.meant}
-    unconfirmed = situation.switched and options.mode == "both" and not options.confirmed
-    if unconfirmed and any(side.graph not in (side.base, side.file) for side in sides.values()):
-        raise branch_changed(situation)
+    if situation.switched and not options.confirmed and options.mode != "plan":
+        waiting = [key for key, side in sides.items() if side.graph not in (side.base, side.file)]
+        if waiting and options.mode == "both":
+            raise branch_changed(situation)
+        reason = Message(
+            "Its edit in the graph was not received before git left {branch}.", branch=situation.base.branch
+        )
+        hold = Hold(None, reason, Message("Run `cleargraph sync`."))
+        decision.hold({key: hold for key in waiting if sides[key].file != sides[key].base})
     reason, remedy = Message("It has two files."), Message("Rename or remove one of them.")
     decision.hold({key: Hold(None, reason, remedy) for key in survey.doubled & planned.to_files.keys()})
     if guards.shared and situation.branch and not options.confirmed:

@@ -1,6 +1,6 @@
 """From new versions to nodes and records: the changed items, and those whose shapes depend on them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from cleargraph.graph.books import Books
 from cleargraph.graph.connection import Overtaken, Transaction
@@ -11,8 +11,10 @@ from cleargraph.sync.absorb import Absorbed
 from cleargraph_loaders.kinds.catalogue import KINDS, context_of, kind_of, load_as
 from cleargraph_loaders.kinds.context import Context
 from cleargraph_loaders.kinds.item import Item, Key, Version, key_of
-from cleargraph_loaders.kinds.shape import digest
+from cleargraph_loaders.kinds.shape import Shape, carried, digest
 from cleargraph_loaders.meaning.units import Units
+
+_RENAMES = 5
 
 
 class Edited(Overtaken):
@@ -46,32 +48,45 @@ class Drawing:
         revision: int,
         everywhere: bool,
     ) -> None:
-        """Write the nodes, except those with a held edit, and put the records."""
+        """Write the nodes, leaving held edits in place, and put the records."""
         context, dependents = self._new_context(versions)
         keys = versions.keys() | absorbed.nodes.keys() | dependents
         records = self._books.records.get(keys)
         wanted = {key: records[key].version for key in keys & records.keys()} | dict(versions)
-        keys = (wanted.keys() | absorbed.nodes.keys()) - absorbed.held.keys()
-        items = self._items({key: version for key in keys if (version := wanted.get(key))})
-        keys -= {key for key in keys - items.keys() if wanted.get(key)}
-        shapes = {key: item.kind.project(item, context) if (item := items.get(key)) else None for key in sorted(keys)}
-        nodes = self._nodes(keys, records, absorbed)
+        items = self._items({key: version for key, version in wanted.items() if version})
+        exact = {key: item.kind.project(item, context) for key, item in items.items()}
+        # A record that is no valid item has no shape to give.
+        keys = {key for key in keys if key in exact or not wanted.get(key)} - absorbed.held.keys()
+        shapes, nodes = {key: exact.get(key) for key in sorted(keys)}, self._nodes(keys, records, absorbed)
+        for key, node, shape in self._held(absorbed.held.keys() & exact.keys() & records.keys(), records, exact):
+            nodes[key], shapes[key], absorbed.held[key].digest = node, shape, digest(shape.properties, shape.links)
         for old_key, new_key in renamed.items():
             if old_key in nodes and not shapes[old_key] and shapes.get(new_key) and new_key not in nodes:
                 nodes[new_key], everywhere = nodes.pop(old_key), True
         handles = write_shapes(self._tx, shapes, nodes, everywhere)
 
+        former = {key: record.former for key, record in records.items()}
+        former |= {new: (old, *former.get(old, ()))[:_RENAMES] for old, new in {**renamed, **absorbed.renamed}.items()}
         updated: dict[Key, Record | None] = {}
         for key, version in wanted.items():
-            old = records.get(key)
+            old, drawn = records.get(key), exact.get(key)
+            handle = handles.get(key) or (old and old.handle)
             made_at = old.revision if old and key not in versions else revision
-            if version and (shape := shapes.get(key)):
-                updated[key] = Record(version, made_at, handles[key], digest(shape.properties, shape.links))
-            elif version and old:
-                updated[key] = Record(version, made_at, old.handle, old.digest)
-            else:
-                updated[key] = None
+            expected = digest(drawn.properties, drawn.links) if drawn else b""
+            updated[key] = (
+                Record(version, made_at, handle, expected, former.get(key, ())) if version and handle else None
+            )
         self._books.records.put({key: record for key, record in updated.items() if record != records.get(key)})
+
+    def _held(
+        self, keys: set[Key], records: Mapping[Key, Record], exact: Mapping[Key, Shape]
+    ) -> Iterator[tuple[Key, Node, Shape]]:
+        """A node with a held edit still has to follow a rename or a new unit, or that would read as an edit later."""
+        found = read_nodes(self._tx, [records[key].handle for key in keys], lock=True)
+        for key, item in self._items({key: records[key].version for key in keys}).items():
+            node = found.get(records[key].handle)
+            if node and node.key == key and not node.has_two_labels:
+                yield key, node, carried(node.shape, item.kind.project(item, self.recorded_context()), exact[key])
 
     def _new_context(self, versions: Mapping[Key, Version | None]) -> tuple[Context, set[Key]]:
         older = self.recorded_context()

@@ -12,6 +12,7 @@ from cleargraph.graph.pages import Damaged, pack
 from cleargraph.graph.probe import Probe, next_seal, probe
 from cleargraph.sync.absorb import Absorbed, absorb
 from cleargraph.sync.decide import Decision, Situation, decide
+from cleargraph.sync.discarded import keep_discarded
 from cleargraph.sync.draw import Drawing
 from cleargraph.sync.options import Options
 from cleargraph.sync.report import Hold, hold_edit, path_of
@@ -61,11 +62,15 @@ class Exchange:
     """Whether to read the graph back if the seal is broken. Nodes to be written are checked regardless."""
     sync: int | None = None
     suspected: set[Key] = field(default_factory=set)
+    alone: bool = False
+    """Whether no other client had written when the edit began."""
 
     def __call__(self, tx: Transaction) -> Outcome:
         head = read_head(tx, lock=True)
         if head is None:
             raise NoBooks(None)
+        # Probed before the edit, whose new names would look like another client's commits.
+        self.alone = bool(self.options.edit and (last := probe(self.graph)) and last.seal() == head.seal)
         edited = bool(self.options.edit and self.options.edit(tx))
         try:
             if edited and read_head(tx) != head:
@@ -100,7 +105,10 @@ class Exchange:
         limit = self.limit if mode in ("both", "carry") and not edited else len(keys)
         records = books.records.get({*keys[:limit], *absorbed.versions, *absorbed.held})
         recorded: dict[Key, Version | None] = {key: record.version for key, record in records.items()}
-        decision = decide(keys[:limit], recorded | absorbed.versions, absorbed.held.keys(), situation, self.options)
+        former = {key: record.former for key, record in records.items() if record.former}
+        former |= {new: (old, *former.get(old, ())) for old, new in absorbed.renamed.items()}
+        versions = recorded | absorbed.versions
+        decision = decide(keys[:limit], versions, former, absorbed.held.keys(), situation, self.options)
         in_graph = {key: hold_edit(key, edit.reason, path_of(recorded.get(key))) for key, edit in absorbed.held.items()}
         outcome = Outcome(decision, keys[limit:], in_graph, sealed or read_back, self.sync)
         if edited:
@@ -148,8 +156,12 @@ class Exchange:
             lock=self.options.mode != "plan",
             others_wrote=lambda: last is None or not books.head.seal or probe(self.graph) != last,
         )
+        suspects.one_transaction = self.alone
         discard = {key for key, side in self.options.take.items() if side == "file"}
-        return absorb(suspects, context, self.situation.survey.changed, held, discard)
+        absorbed = absorb(suspects, context, self.situation.survey.changed, held, discard)
+        if absorbed.discarded:
+            self.situation.discarded = keep_discarded(self.situation.guards.site, absorbed.discarded)
+        return absorbed
 
     def _arrivals(self, books: Books, cursor: Cursor) -> Iterable[Key]:
         """The items whose records have changed since this workspace last looked."""

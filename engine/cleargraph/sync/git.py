@@ -1,8 +1,12 @@
 """What sync needs to know about git: the branch, and which files git itself has put in place."""
 
 import os
+import re
 import subprocess
+from functools import cached_property
 from pathlib import Path
+
+_ENTRY = re.compile(r"^([^\0\n]+)\0.*\n +mtime: (\d+):(\d+)", re.MULTILINE)
 
 
 def branch_of(root: Path) -> str | None:
@@ -32,12 +36,32 @@ def _repository(root: Path) -> tuple[Path | None, str]:
     return None, ""
 
 
-def edited_by_hand(root: Path) -> set[str]:
-    """The paths below `clear/` that are not as git last wrote or recorded them."""
-    clear = root / "clear"
-    listed = _git(clear, "ls-files", "-z", "--modified", "--others")
-    listed += _git(clear, "diff", "-z", "--cached", "--name-only", "--no-renames", "--relative", "--diff-filter=D")
-    return set(listed.split("\0"))
+class Index:
+    """What git has recorded of the files. Paths are below `clear/`. It asks git only when it is asked."""
+
+    def __init__(self, root: Path) -> None:
+        self._clear = root / "clear"
+
+    @cached_property
+    def edited_by_hand(self) -> set[str]:
+        """The paths that are not as git last wrote or recorded them."""
+        removed = ("diff", "-z", "--cached", "--name-only", "--no-renames", "--relative", "--diff-filter=D")
+        return set(
+            (_git(self._clear, "ls-files", "-z", "--modified", "--others") + _git(self._clear, *removed)).split("\0")
+        )
+
+    def written_at(self, path: str) -> float:
+        """The modification time that the file had when git last wrote or recorded it; 0 if it never did."""
+        return self._times.get(path, 0)
+
+    def content(self, path: str) -> bytes:
+        """What it then held."""
+        return os.fsencode(_git(self._clear, "cat-file", "blob", f":./{path}"))
+
+    @cached_property
+    def _times(self) -> dict[str, float]:
+        entries = _ENTRY.findall(_git(self._clear, "ls-files", "-z", "--debug"))
+        return {path: int(seconds) + int(nanoseconds) / 1e9 for path, seconds, nanoseconds in entries}
 
 
 def _git(folder: Path, *arguments: str) -> str:

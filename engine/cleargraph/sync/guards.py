@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from cleargraph.graph.log import Change
 from cleargraph.site import Site
 from cleargraph.sync.base import Base, Standing
-from cleargraph.sync.git import edited_by_hand
-from cleargraph.sync.kept import Kept
+from cleargraph.sync.git import Index
+from cleargraph.sync.kept import Kept, KeptChange
 from cleargraph.sync.plan import Plan, Sides
 from cleargraph.sync.report import Hold, path_of, resolve_command
 from cleargraph_loaders.changes.merge import differences, merge
@@ -58,33 +58,54 @@ class Guards:
                 )
                 remedy = Message(
                     "Delete them with `cleargraph sync --allow-deletes`, "
-                    "or get them back with `cleargraph resolve --all --take {side}`.",
+                    "or get them back with `cleargraph resolve --deletes --take {side}`. "
+                    "`cleargraph log` shows what has gone through already, and `restore --sync` undoes that.",
                     side=keep,
                 )
-                held[key] = Hold(path_of(change.before), reason, remedy)
+                held[key] = Hold(path_of(change.before), reason, remedy, is_delete=True)
         return held
 
     def hold_undone_by_git(self, keys: Collection[Key], sides: Mapping[Key, Sides]) -> dict[Key, Hold]:
         """Among files bound for the graph, those in which git has undone a change that came from there."""
-        undone = {
-            kept.change.key
-            for kept in self.kept.of(keys)
-            if kept.origin == "received" and _undoes(kept.change, sides[kept.change.key])
-        }
-        by_hand = edited_by_hand(self.site.root) if undone else set()
         reason = Message("git has put the file back to a state without a change that came from the shared graph.")
         return {
             key: Hold(
-                path,
+                path_of(sides[key].file, sides[key].base),
                 reason,
                 Message(
                     "Get the change again with `{again}`, or undo it for everyone with `cleargraph sync --confirm`.",
                     again=resolve_command(key, "graph"),
                 ),
             )
-            for key in undone
-            if (path := path_of(sides[key].file, sides[key].base)) not in by_hand
+            for key in self._undone_by_git(keys, sides)
         }
+
+    def rebased(self, keys: Collection[Key], sides: Mapping[Key, Sides]) -> dict[Key, Sides]:
+        """Such files against the earlier version that they most likely grew from, so that what git added merges."""
+        rebased = {}
+        for key in self._undone_by_git(keys, sides):
+            earlier = [v for kept in self.kept.of([key]) if (v := kept.change.before) and load_as(key, v)]
+            if earlier and (file := sides[key].file):
+                nearest = min((sum(1 for _ in differences(v, file)), index) for index, v in enumerate(earlier))
+                rebased[key] = sides[key]._replace(base=earlier[nearest[1]])
+        return rebased
+
+    def _undone_by_git(self, keys: Collection[Key], sides: Mapping[Key, Sides]) -> set[Key]:
+        undone = [k for k in self.kept.of(keys) if k.origin == "received" and _undoes(k.change, sides[k.change.key])]
+        index = Index(self.site.root)
+
+        def is_gits_doing(received: KeptChange) -> bool:
+            now = sides[received.change.key]
+            path = str(path_of(now.file, now.base))
+            if path not in index.edited_by_hand:
+                return True
+            # Someone may have gone on to edit a file that git had put back.
+            data = index.content(path) if index.written_at(path) > received.at else None
+            recorded = Version(path, data) if data else None
+            valid = recorded is not None and load_as(received.change.key, recorded) is not None
+            return valid and _undoes(received.change, now._replace(file=recorded))
+
+        return {kept.change.key for kept in undone if is_gits_doing(kept)}
 
 
 def _undoes(received: Change, sides: Sides) -> bool:

@@ -52,8 +52,7 @@ class _Matcher:
         for node in sorted(self.unmatched.values(), key=lambda node: not self._is_recorded(node)):
             if (key := node.key) and key in self.suspects.keys and key not in found.nodes:
                 self._assign(key, node)
-                # Neo4j reuses element ids, so an equal one does not prove that it is the same node.
-                if not self._is_recorded(node) or not (node.incoming or _has_hallmark(key, node)):
+                if not (self._is_recorded(node) and self._is_same(key, node)):
                     found.replaced.add(key)
         for key in self.suspects.keys - found.nodes.keys():
             survivor = self.unmatched.get(records[key].handle)
@@ -85,7 +84,9 @@ class _Matcher:
     def _follow(self, key: Key, node: Node) -> bool:
         """Whether the node at a record's element id is still that item, under another label or id."""
         kind, id = kind_of(key), node.shape.properties.get("id")
-        if not _has_hallmark(key, node):
+        before = self.referred_before[key] & self.suspects.nodes.keys()
+        followers = before & self.referred_now[key_of(kind.name, id)] if isinstance(id, str) else set()
+        if not (self._is_same(key, node) or len(followers) > len(before - followers)):
             return False
         if kind.label not in node.labels:
             if id != split_key(key)[1]:
@@ -93,21 +94,26 @@ class _Matcher:
             self.found.broken[key] = Message("The node has lost its label {label}.", label=kind.label)
         elif not isinstance(id, str):
             self.found.broken[key] = Message("The node's id is missing or is not text.")
-        elif self._is_rename(key, key_of(kind.name, id), node):
+        elif len(followers) > len(before - followers) or (not before and self._reads_alike(key, node)):
             self.found.renamed[key] = id
         else:
             return False
         self._assign(key, node)
         return True
 
-    def _is_rename(self, old: Key, new: Key, node: Node) -> bool:
-        """A new node on a reused element id has none of the old one's edges, and hardly its wording."""
-        before, now = self.referred_before[old] & self.suspects.nodes.keys(), self.referred_now[new]
-        if before:
-            return len(before & now) > len(before - now)
+    def _is_same(self, key: Key, node: Node) -> bool:
+        """Neo4j reuses element ids, though not within a transaction, so an equal one proves little by itself."""
+        return self.suspects.one_transaction or kind_of(key).hallmark in node.shape.properties
+
+    def _reads_alike(self, old: Key, node: Node) -> bool:
+        """A copy of another node, on a reused element id, hardly has the old one's wording."""
         was = self.suspects.expected[old][1].properties if old in self.suspects.expected else {}
         wording = [name for name in ("label", "gloss", "basis", "text", "statement") if name in was]
-        return not wording or any(was[name] == node.shape.properties.get(name) for name in wording)
+        return (
+            self.suspects.one_transaction
+            or not wording
+            or any(was[name] == node.shape.properties.get(name) for name in wording)
+        )
 
     def _add(self, key: Key, node: Node) -> None:
         if key in self.suspects.records or key in self.found.nodes:
@@ -130,7 +136,3 @@ class _Matcher:
             if reason:
                 found.broken[key] = reason
                 found.renamed.pop(key, None)
-
-
-def _has_hallmark(key: Key, node: Node) -> bool:
-    return kind_of(key).hallmark in node.shape.properties

@@ -64,11 +64,13 @@ def _unsettled(report: Report, names: Sequence[str] | None) -> set[Key]:
     return keys if names is None else {pick(name, keys, Message("is neither in conflict nor held")) for name in names}
 
 
-def resolve(site: Site, names: Sequence[str] | None, take: Side | Path) -> SyncResult:
+def resolve(site: Site, names: Sequence[str] | None, take: Side | Path, only_deletes: bool) -> SyncResult:
     """Settle conflicts and held items, all of them if `names` is None, and sync."""
     with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
         keys = _unsettled(report, names)
+        if only_deletes:
+            keys &= {key for key, hold in report.held.items() if hold.is_delete}
         if isinstance(take, Path):
             return SyncResult(**_take_edited(syncer, report, keys, take).fields())
         if names is None:

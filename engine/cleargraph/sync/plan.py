@@ -39,7 +39,7 @@ class Plan:
 
     def withdraw(self, key: Key) -> None:
         """Leave an item as it is, everywhere."""
-        for part in (self.to_graph, self.to_files, self.bases):
+        for part in (self.to_graph, self.to_files, self.bases, self.conflicts):
             part.pop(key, None)
 
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cleargraph.graph.log import Change
@@ -20,6 +21,7 @@ class Hold(NamedTuple):
     path: str | None
     reason: Message
     remedy: Message
+    is_delete: bool = False
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Report:
     held_in_graph: dict[Key, Hold] = field(default_factory=dict)
     displaced: dict[Key, Hold] = field(default_factory=dict)
     """Saves that came too late to be merged."""
+    discarded: Path | None = None
     stop: Message | None = None
     """Why a sync would stop and ask, if it was only planned."""
 
@@ -52,6 +55,7 @@ class Report:
             "to_graph": len(self.to_graph),
             "to_files": len(self.to_files),
             "changes": [results.ItemChange(**fields) for _, fields in self._changes()],
+            "discarded": self.discarded,
             **self.open_items(),
         }
 

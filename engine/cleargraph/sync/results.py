@@ -1,5 +1,6 @@
 """What sync reports."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -72,6 +73,8 @@ class SyncResult(Result):
     conflicts: list[Conflict]
     held: list[Held]
     changes: list[ItemChange] = Field(exclude=True, repr=False)
+    discarded: Path | None = Field(default=None, exclude=True, repr=False)
+    """The file that describes the nodes whose held edits were undone."""
 
     @property
     def ok(self) -> bool:

@@ -121,6 +121,7 @@ class Round:
         report.conflicts |= decision.plan.conflicts
         report.held |= decision.held | self.situation.locked
         report.held_in_graph = outcome.held_in_graph
+        report.discarded = self.situation.discarded or report.discarded
 
     def _finish(self, outcome: Outcome) -> None:
         """After the commit: move the base, write the files, and close what is settled."""
@@ -137,11 +138,12 @@ class Round:
         failures = self.applier.write(list(changes.values()), received=True)
         for key, error in failures.items():
             self.overtaken_by_files |= isinstance(error, Stale | FileExistsError)
-            self.report.held[key] = Hold(
-                path_of(changes[key].after, changes[key].before),
-                Message("The file could not be written: {cause}.", cause=error.strerror),
-                Message("The graph keeps the change. Remove the cause and sync again."),
-            )
+            reason = Message("The file could not be written: {cause}.", cause=error.strerror)
+            remedy = Message("The graph keeps the change. Remove the cause and sync again.")
+            if isinstance(error, FileExistsError):
+                reason = Message("Its place is taken by another item's file, a folder or a link.")
+                remedy = Message("Rename what is there, and sync again.")
+            self.report.held[key] = Hold(path_of(changes[key].after, changes[key].before), reason, remedy)
         written = {key: change for key, change in changes.items() if key not in failures}
         self.report.to_files |= written
         survey = self.situation.survey

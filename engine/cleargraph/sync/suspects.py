@@ -7,7 +7,7 @@ from cleargraph.graph.connection import Transaction
 from cleargraph.graph.nodes import Node, digest_all, locate, locate_stand_ins, read_nodes
 from cleargraph.graph.records import Record
 from cleargraph_loaders.changes.rearrange import mentioning
-from cleargraph_loaders.kinds.catalogue import KINDS, load_as
+from cleargraph_loaders.kinds.catalogue import KINDS, kind_of, load_as
 from cleargraph_loaders.kinds.context import Context
 from cleargraph_loaders.kinds.item import Item, Key, split_key
 from cleargraph_loaders.kinds.shape import Shape
@@ -27,6 +27,8 @@ class Suspects:
     """What each of `keys` should be, unless its record is not even a valid item."""
     stand_ins: set[Key] = field(default_factory=set)
     """The targets of their links that have a `Missing` node."""
+    one_transaction: bool = False
+    """Whether all of it is known to be the work of the transaction that is reading."""
 
 
 def find_suspects(
@@ -97,7 +99,7 @@ class _Search:
 
     def _stands(self, key: Key) -> bool:
         node = self.found.nodes.get(self.found.records[key].handle)
-        return node is not None and node.key == key and node.incoming > 0
+        return node is not None and node.key == key and kind_of(key).hallmark in node.shape.properties
 
     def _targets(self, keys: Iterable[Key]) -> set[Key]:
         shapes = (self.found.expected[key][1] for key in keys if key in self.found.expected)

@@ -55,6 +55,7 @@ class _Watch:
         self.open_items: object = None
         self.findings: dict[tuple[str, ...], Finding] = {}
         self.unchecked = findings
+        self.check_problem: Message | None = None
 
     def events(self) -> Iterator[WatchEvent]:
         yield from self._sync()
@@ -106,8 +107,15 @@ class _Watch:
 
     def _check(self) -> Iterator[WatchEvent]:
         self.unchecked = False
-        before = self.findings
-        self.findings = {(f.code, f.id or "", f.message): f for f in validate(self.site).findings}
+        before, told = self.findings, self.check_problem
+        try:
+            self.findings = {(f.code, f.id or "", f.message): f for f in validate(self.site).findings}
+            self.check_problem = None
+        except CleargraphError as error:
+            # Syncing goes on, and the next change brings another try.
+            self.check_problem = error.message
+        if self.check_problem not in (None, told):
+            yield WatchEvent(problem=self.check_problem)
         new = [finding for key, finding in self.findings.items() if key not in before]
         fixed = [finding for key, finding in before.items() if key not in self.findings]
         if new or fixed:

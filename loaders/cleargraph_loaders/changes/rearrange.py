@@ -51,7 +51,7 @@ def rearrange(
     for item in _items({**versions, **moved}, mentioning(versions, renaming.fingerprints.keys())):
         if renaming.refingerprint(item):
             moved[item.key] = Version(item.version.path, render(item.document, item.version.data))
-    renamed = {key_of(split_key(key)[0], id): moved.pop(key) for key, id in ids.items()}
+    renamed = {key_of(split_key(key)[0], id): moved.pop(key) for key, id in ids.items() if key in moved}
     return {**dict.fromkeys(ids), **moved, **{key: renamed[key] for key in renamed.keys() - versions.keys()}}
 
 

@@ -71,7 +71,7 @@ class Entity(OntologyKind):
     label = "Entity"
     folder = "ontology/entities"
     space = "entity"
-    hallmark = "aliases"
+    hallmark = "history_json"
     parent_link = "PART_OF"
     links: ClassVar = {"INSTANCE_OF": "Concept", "PART_OF": "Entity"}
     model = EntityFile
@@ -98,15 +98,15 @@ class Entity(OntologyKind):
         links.append(Link("INSTANCE_OF", "Concept", trim(document["type"])))
         if parent := item.parent:
             links.append(Link("PART_OF", "Entity", parent))
-        return ({"history_json": to_json(document["history"])} if document.get("history") else {}), links
+        return {"history_json": to_json(document["history"]) if document.get("history") else "[]"}, links
 
     def restructure(self, draft: Draft, before: Shape, after: Shape, context: Context) -> Draft:
         document = draft.document
         set_reference(document, "type", before, after, "INSTANCE_OF")
         if "type" not in document:
             raise NoFileCanHold(Message("An entity needs an INSTANCE_OF edge to its concept."))
-        if (history := after.properties.get("history_json")) != before.properties.get("history_json"):
-            self.set_field(document, Plain("history", prose), decoded("history_json", history))
+        if (history := after.properties.get("history_json", "[]")) != before.properties.get("history_json", "[]"):
+            self.set_field(document, Plain("history", prose), decoded("history_json", history) or None)
         was, now = ([link for link in shape.links if link.type not in self.links] for shape in (before, after))
         entries = edit_entries(document.get("relations", []), was, now, context)
         if entries or "relations" in document:

@@ -93,8 +93,8 @@ def single_target(type: str, before: Shape, after: Shape, old: str | None) -> st
     was, now = ([link for link in shape.links if link.type == type] for shape in (before, after))
     if not lacking(was, now) and not lacking(now, was):
         return old
-    if len(now) > 1:
-        targets = ", ".join(sorted(str(link.id) for link in now))
+    if len(ids := {str(link.id) for link in now}) > 1:
+        targets = ", ".join(sorted(ids))
         raise NoFileCanHold(
             Message("A file holds one {type} edge, and there are several: {targets}.", type=type, targets=targets)
         )

@@ -78,6 +78,15 @@ def lacking(links: Iterable[Link], others: Iterable[Link]) -> list[Link]:
     return left
 
 
+def carried(shape: Shape, old: Shape, new: Shape) -> Shape:
+    """A shape that has strayed from `old`, with the changes from `old` to `new` wherever it has not."""
+    names = [name for name in old.properties | new.properties if shape.properties.get(name) == old.properties.get(name)]
+    properties = {name: value for name, value in shape.properties.items() if name not in names}
+    properties |= {name: new.properties[name] for name in names if name in new.properties}
+    kept = lacking(shape.links, lacking(old.links, new.links))
+    return Shape(properties, kept + lacking(lacking(new.links, old.links), kept)[: len(shape.links) - len(kept)])
+
+
 def well_formed(value: Any) -> Any:
     """A copy without lone surrogates, which JSON can escape but neither pydantic nor the graph can hold."""
     match value:

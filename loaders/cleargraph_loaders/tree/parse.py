@@ -86,6 +86,8 @@ def _explain(text: str, error: json.JSONDecodeError) -> NoReturn:
         _unreadable(Message("Broken JSON: a comma comes before the closing bracket."), line_at(text, len(before)))
     elif after.startswith(("//", "/*", "#")):
         cause = Message("comments are not allowed")
+    elif after.startswith("```"):
+        cause = Message("a Markdown fence is no part of JSON")
     elif after.startswith(("'", "\u201c", "\u201d")):
         cause = Message("text needs straight double quotes")
     elif not after.strip():
