@@ -35,9 +35,24 @@ WITH subject, predicate, qualifiers, {
   ranges: [n IN range(0, coalesce(size(fact.range_names), 0) - 1) WHERE fact.range_units[n] <> '' |
     {quantity: [fact.range_names[n], fact.range_units[n]], low: fact.range_lows[n], high: fact.range_highs[n]}]
 } AS claim
+// A long series on one subject must not be compared pair by pair. First, ranges of one quantity are cut into stretches
+// wherever all before have ended, and the stretch counts as one more condition.
+ORDER BY claim.ranges[0].low
+WITH subject, predicate, qualifiers, claim.ranges[0].quantity AS quantity, collect(claim) AS series
+CALL (series) {
+  UNWIND series AS claim
+  WITH claim.ranges[0].high AS high ORDER BY high
+  RETURN collect(high) AS highs
+}
+WITH subject, predicate, qualifiers, quantity, series,
+  [0] + [n IN range(1, size(highs) - 1) WHERE series[n].ranges[0].low > highs[n - 1]] + [size(series)] AS cuts
+UNWIND range(0, size(cuts) - 2) AS stretch
+UNWIND series[cuts[stretch]..cuts[stretch + 1]] AS given
+WITH subject, predicate, qualifiers,
+  given {.*, names: given.names + [coalesce(quantity, [])], values: given.values + [stretch]} AS claim
 ORDER BY claim.id, claim.index, claim.shown
-// Claims are compared in groups, so that a long series on one subject is not compared pair by pair: those with one
-// meaning cannot conflict, nor can those that give the same conditions other values.
+// Then claims are compared in groups: those with one meaning cannot conflict, nor can those that give the same
+// conditions other values.
 WITH subject, predicate, qualifiers, claim.names AS names, claim.values AS values, claim.meaning AS meaning,
   collect(claim) AS claims
 WITH subject, predicate, qualifiers, names, values, collect(claims) AS sides

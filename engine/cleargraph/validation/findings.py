@@ -18,8 +18,6 @@ from cleargraph_loaders.problems import Problem, steps_of
 
 MOST_LISTED = 10
 LONGEST_VALUE = 200
-# These say where a finding is or what may explain it, not which one it is.
-_NO_PART_OF_KEY = ("absent", "at", "key")
 _encode = json.JSONEncoder(sort_keys=True).encode
 
 
@@ -81,7 +79,8 @@ class Findings:
 
 
 def _identity(hit: Hit) -> str:
-    return _encode([hit.key, {name: value for name, value in hit.detail.items() if name not in _NO_PART_OF_KEY}])
+    """Without the pointer, which shifts, and without `absent`, which only says what may explain the finding."""
+    return _encode([hit.key, hit.detail | {"absent": None}])
 
 
 def _words(rule: Rule, detail: dict[str, Any]) -> tuple[Message, Message]:
