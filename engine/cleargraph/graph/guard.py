@@ -84,7 +84,7 @@ def guard(
         "read" if summary.query_type == "r" else "write", columns, words.count("DELETE") > words.count("DETACH")
     )
     if steps[0][0] in ("CreateIndex", "DropIndex"):
-        _check_index(source, steps[0][2], given)
+        _check_index(source, tokens, given)
         plan = Plan("index", columns)
     elif summary.query_type == "s":
         raise _administration()
@@ -168,8 +168,9 @@ def _check_reach(tx: Transaction, texts: Sequence[Sequence[Token]], procedures: 
         )
 
 
-def _check_index(tx: Transaction, details: Sequence[Token], parameters: Mapping[str, Any]) -> None:
-    token = at(details, [token.symbol for token in details].index("INDEX") + 1)
+def _check_index(tx: Transaction, tokens: Sequence[Token], parameters: Mapping[str, Any]) -> None:
+    # From the statement: in the plan, newer servers put a parameter of their own in the name's place.
+    token = at(tokens, [token.symbol for token in tokens].index("INDEX") + 1)
     name = str(parameters[token.text]) if token.kind == "parameter" else token.text
     if name.startswith(_OWN_INDEXES) or name in tx.value("inspect/lookup_indexes"):
         raise Refused(Message("The index name {name} is kept for an index that cleargraph needs.", name=name))
