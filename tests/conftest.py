@@ -1,6 +1,7 @@
 """One real Neo4j serves the whole suite, and is wiped before each test that uses it."""
 
 import os
+import signal
 
 import neo4j
 import pytest
@@ -14,6 +15,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A run in the background inherits an ignored SIGINT, and would pass that on to the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _KEPT_VARIABLES = ("CLEARGRAPH_CACHE", "CLEARGRAPH_MIRROR", "CLEARGRAPH_TEST_")
 
