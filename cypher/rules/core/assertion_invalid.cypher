@@ -71,7 +71,8 @@ UNWIND CASE
       WHEN a.subject_type IS NULL THEN CASE WHEN relation.domain IS NOT NULL
         THEN {reason: 'subject_type_required', at: ['subject'], expected: relation.domain} END
       WHEN type IS NULL THEN {
-        reason: CASE WHEN $relations[a.subject_type] IS NULL THEN 'subject_type_unknown' ELSE 'subject_type_not_term' END,
+        reason: CASE WHEN $relations[a.subject_type] IS NULL
+          THEN 'subject_type_unknown' ELSE 'subject_type_not_term' END,
         at: ['subject', 'type'], type: a.subject_type, absent: ['concept:' + a.subject_type]
       }
       WHEN relation.domain IS NOT NULL AND none(c IN above_subject WHERE c.id = relation.domain) THEN {

@@ -30,4 +30,5 @@ WHERE members[0] = item.id
 MATCH (item)-[r:IS_A|PART_OF]->(parent)
 WHERE parent.id IN members
 WITH item, members, min(CASE WHEN r.primary = false THEN parent.id END) AS further
-RETURN item, CASE WHEN further IS NULL THEN [] ELSE ['also_is_a', [further]] END AS pointer, {members: members} AS detail
+RETURN item, CASE WHEN further IS NULL THEN [] ELSE ['also_is_a', [further]] END AS pointer,
+  {members: members} AS detail

@@ -24,7 +24,8 @@ CALL (subject) {
 }
 WITH subject, predicate, qualifiers, fact, index, end, CASE
   WHEN $relations[predicate].form IS NULL THEN end.id
-  WHEN $relations[predicate].form = 'quantity' THEN CASE WHEN end.base_value IS NOT NULL THEN [end.base_value, end.base_unit] END
+  WHEN $relations[predicate].form = 'quantity'
+    THEN CASE WHEN end.base_value IS NOT NULL THEN [end.base_value, end.base_unit] END
   WHEN end.value IS :: STRING NOT NULL THEN nullIf(btrim(end.value, $space), '')
 END AS meaning
 WHERE meaning IS NOT NULL

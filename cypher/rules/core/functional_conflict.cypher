@@ -26,12 +26,14 @@ CALL (target) {
 }
 WITH item, predicate, target, CASE
   WHEN target:Entity THEN CASE WHEN relation.named_range IN above_object THEN target.id END
-  WHEN relation.form = 'quantity' THEN CASE WHEN target.base_value IS NOT NULL THEN [target.base_value, target.base_unit] END
+  WHEN relation.form = 'quantity'
+    THEN CASE WHEN target.base_value IS NOT NULL THEN [target.base_value, target.base_unit] END
   WHEN relation.form IS NOT NULL AND target.value IS :: STRING NOT NULL THEN nullIf(btrim(target.value, $space), '')
 END AS meaning
 WHERE meaning IS NOT NULL
-WITH item, predicate, meaning,
-  min(coalesce(target.id, coalesce(toString(target.value), target.value_json) + coalesce(' ' + target.unit, ''))) AS shown
+WITH item, predicate, meaning, min(
+  coalesce(target.id, coalesce(toString(target.value), target.value_json) + coalesce(' ' + target.unit, ''))
+) AS shown
 ORDER BY shown
 WITH item, predicate, collect(shown) AS objects
 WHERE size(objects) > 1

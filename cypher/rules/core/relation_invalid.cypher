@@ -77,7 +77,8 @@ UNWIND [
     WHEN relation.form = 'statement' AND size(target.value) > 1000 AND size(target.value) + size([
       n IN range(0, 2000) WHERE substring(target.value, n, 1) =~ '[\\x{10000}-\\x{10FFFF}]'
     ]) > 2000 THEN {reason: 'object_value_too_long', key: 'value'}
-    WHEN relation.form = 'code' AND text =~ '(?s)([A-Za-z]:)?[/\\\\].*' THEN {reason: 'object_code_absolute', key: 'value'}
+    WHEN relation.form = 'code' AND text =~ '(?s)([A-Za-z]:)?[/\\\\].*'
+      THEN {reason: 'object_code_absolute', key: 'value'}
     WHEN relation.form = 'code' AND '..' IN split(text, ['/', '\\']) THEN {reason: 'object_code_escape', key: 'value'}
   END
 ] AS fault

@@ -24,7 +24,10 @@ WHERE reason IS NOT NULL
 RETURN item,
   CASE WHEN r:INSTANCE_OF THEN [reason] ELSE [
     'relations',
-    {predicate: type(r), object: target.id, value: target.value, evidence: {kind: r.evidence_kind, ref: r.evidence_ref}},
+    {
+      predicate: type(r), object: target.id, value: target.value,
+      evidence: {kind: r.evidence_kind, ref: r.evidence_ref}
+    },
     'evidence'
   ] END AS pointer,
   CASE WHEN r:INSTANCE_OF THEN {reason: reason}

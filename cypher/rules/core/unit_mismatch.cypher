@@ -1,4 +1,5 @@
-// about: A quantity's unit can be converted to the unit of its relation's range. An unknown unit must be spelled the same.
+// about: A quantity's unit can be converted to the unit of its relation's range. An unknown unit must be spelled
+//   the same.
 // severity: error
 // for each: Entity, Fact
 // depends on: neighbours

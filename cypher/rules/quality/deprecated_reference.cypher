@@ -22,5 +22,6 @@ CALL (item) {
 }
 WITH item, term, primary, reason
 WHERE term.status = 'deprecated'
-RETURN item, CASE WHEN reason <> 'parent' THEN [reason] WHEN primary THEN [] ELSE ['also_is_a', [term.id]] END AS pointer,
+RETURN item,
+  CASE WHEN reason <> 'parent' THEN [reason] WHEN primary THEN [] ELSE ['also_is_a', [term.id]] END AS pointer,
   {reason: reason, term: term.id} AS detail
