@@ -93,9 +93,14 @@ def _after_one_edit(bench):
     def validate():
         assert _validate(bench)["rechecked"]
 
-    idle = seconds(lambda: bench.run("sync"), repeats=7)
     seconds(validate, repeats=2, before=edit)
-    bench.record("`validate` after one edit", seconds(validate, repeats=7, before=edit), "idle `sync`", idle)
+    # In turns, since the difference is smaller than a busy machine's drift.
+    turns = [
+        (seconds(validate, 1, before=edit), seconds(lambda: bench.run("sync"), 1, before=lambda: _settle(bench)))
+        for _ in range(5)
+    ]
+    edited, idle = map(statistics.median, zip(*turns, strict=True))
+    bench.record("`validate` after one edit", edited, "idle `sync`", idle)
     path.write_bytes(original)
     _settle(bench)
 

@@ -107,3 +107,14 @@ def test_rows_from_another_graph_are_not_built_on(tree, cypher):
     cypher("MATCH (n) DETACH DELETE n")
     result = tree.edit("v1", label="V1").workspace.validate()
     assert (result.findings, result.rechecked) == ([], None)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_full_run_answers_for_the_files_and_not_for_the_graph_that_it_started_on(make_tree, cypher, shared):
+    tree = make_tree(plant(), shared=shared)
+    tree.sync()
+    assert found(tree, full=True) == []
+    assert found(tree.edit("v1", label=...), full=True) == [("label_missing", "v1")]
+    tree.edit("v1", label="V1").sync()
+    cypher("MATCH (e:Entity {id: 'p1'}) REMOVE e.label")
+    assert found(tree, full=True) == [("label_missing", "p1")]

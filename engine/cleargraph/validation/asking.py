@@ -9,10 +9,10 @@ from cleargraph.graph.connection import Transaction
 from cleargraph.graph.head import Head, read_head
 from cleargraph.graph.log import Cursor
 from cleargraph.graph.pages import Damaged
-from cleargraph.graph.probe import probe
 from cleargraph.graph.rule_rows import Hit
 from cleargraph.sync.survey import Survey
 from cleargraph.validation.census import Census
+from cleargraph.validation.head_start import HeadStart
 from cleargraph.validation.incremental import Scope, scope_since
 from cleargraph.validation.memory import Memory, Rows
 from cleargraph.validation.results import Failure
@@ -31,7 +31,9 @@ class Answers:
     rechecked: int | None = None
 
 
-def ask(runner: Runner, rules: Collection[Rule], survey: Survey, memory: Memory | None, full: bool) -> Answers:
+def ask(
+    runner: Runner, rules: Collection[Rule], survey: Survey, memory: Memory | None, full: bool, early: HeadStart
+) -> Answers:
     """Run rules that have Cypher. Their rows are remembered if they are exactly those of one revision."""
     lasting = [rule for rule in rules if rule.pack != OWN]
     signature = hashlib.sha256(repr([(r.code, r.text, r.parameters) for r in lasting]).encode()).hexdigest()
@@ -39,7 +41,7 @@ def ask(runner: Runner, rules: Collection[Rule], survey: Survey, memory: Memory 
 
     def prepare(tx: Transaction) -> tuple[Head | None, Census, Scope | None]:
         head, census = read_head(tx), Census(tx)
-        if not (old and old.signature == signature and head and _is_all_logged(runner, head)):
+        if not (old and old.signature == signature and head and runner.is_all_logged(head)):
             return head, census, None
         try:
             tried = survey.changed if runner.tx else {}
@@ -50,7 +52,10 @@ def ask(runner: Runner, rules: Collection[Rule], survey: Survey, memory: Memory 
 
     head, census, scope = runner.consult(prepare)
     tasks = [scope.task(rule) if scope else Task(rule) for rule in rules]
-    results = runner.run(tasks, census)
+    # A trial's changes are in the nodes, but not in the head.
+    begun = early.begun(None if runner.tx else head)
+    results = runner.run([task for task in tasks if task.rule.code not in begun], census)
+    results |= {code: future.result() for code, future in begun.items()}
     answers = Answers(census.items, rechecked=len(scope.handles) if scope else None)
     for task in tasks:
         code, result = task.rule.code, results[task.rule.code]
@@ -64,12 +69,7 @@ def ask(runner: Runner, rules: Collection[Rule], survey: Survey, memory: Memory 
             answers.hits[code] = kept + [hit for hit in result.hits if hit.key in again]
 
     complete = all(rule.code in answers.hits for rule in lasting)
-    if memory and head and head.revision and complete and not runner.tx and _is_all_logged(runner, head):
+    if memory and head and head.revision and complete and not runner.tx and runner.is_all_logged(head):
         hits = {rule.code: answers.hits[rule.code] for rule in lasting}
         memory.put(Rows(signature, (head.revision, head.nonce), census.predicates, hits))
     return answers
-
-
-def _is_all_logged(runner: Runner, head: Head) -> bool:
-    """Whether the nodes are as the head's revision has them: no edit is held, and nobody has written since."""
-    return not head.held_edits() and (last := probe(runner.graph)) is not None and last.seal() == head.seal

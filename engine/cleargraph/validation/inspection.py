@@ -13,6 +13,7 @@ from cleargraph.sync.survey import Overlay, Survey
 from cleargraph.validation.asking import ask
 from cleargraph.validation.file_rules import REMOVAL
 from cleargraph.validation.findings import Findings
+from cleargraph.validation.head_start import HeadStart
 from cleargraph.validation.jobs import Job
 from cleargraph.validation.memory import Memory
 from cleargraph.validation.results import Failure, Finding
@@ -54,10 +55,12 @@ class Inspector:
         while True:
             failed = {failure.code for failure in failures}
             rules = [rule for rule in self.job.rules.values() if rule.code not in (*failed, REMOVAL)]
-            work = _Pass(self, rules, exists or self.exists, check_paths=not overlay)
+            runner = Runner(self.syncer.graph, None, self.job.time_limit)
             try:
-                # A trial holds locks, and waits as long for others', so all its rules share twice the limit of one.
-                inspection, view = on_local_state(self.syncer, work, 2 * self.job.time_limit, overlay=overlay)
+                with HeadStart(runner, rules if self.full and not overlay else ()) as early:
+                    work = _Pass(self, rules, early, exists or self.exists, check_paths=not overlay)
+                    # A trial holds locks, and waits as long for others', so its rules share twice the limit of one.
+                    inspection, view = on_local_state(self.syncer, work, 2 * self.job.time_limit, overlay=overlay)
             except RuleFailed as error:
                 # It took the trial's transaction with it. The other rules get another.
                 failures.append(error.failure)
@@ -75,6 +78,7 @@ class Inspector:
 class _Pass:
     inspector: Inspector
     rules: list[Rule]
+    early: HeadStart
     exists: Callable[[str], bool]
     check_paths: bool
 
@@ -85,7 +89,8 @@ class _Pass:
             paths = {*syncer.base.stamps(), *changed, *(trouble.path for trouble in survey.troubles)}
             job.check_paths([f"clear/{path}" for path in paths])
         runner = Runner(syncer.graph, tx, job.time_limit)
-        answers = ask(runner, [r for r in self.rules if r.text], survey, self.inspector.memory, self.inspector.full)
+        asked = [rule for rule in self.rules if rule.text]
+        answers = ask(runner, asked, survey, self.inspector.memory, self.inspector.full, self.early)
         unloaded = {_name(key) for key in survey.unreadable}
         hits = {
             code: [hit for hit in found if self._counts(job.rules[code], hit, survey, unloaded)]

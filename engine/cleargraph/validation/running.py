@@ -1,6 +1,6 @@
 """Running rules: side by side on a graph, or one after another in a trial's transaction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,7 +9,9 @@ from typing import TypeVar
 from cleargraph.errors import InvalidRequest, Refused, Unavailable
 from cleargraph.graph.connection import Graph, Overtaken, TimedOut, Transaction
 from cleargraph.graph.faults import BadStatement, OutOfTime
+from cleargraph.graph.head import Head
 from cleargraph.graph.limits import abandon
+from cleargraph.graph.probe import probe
 from cleargraph.graph.rule_rows import Hit, check_columns, count_of, hits_of
 from cleargraph.graph.statements import statement
 from cleargraph.validation.census import Census
@@ -59,28 +61,35 @@ class Runner:
         except Overtaken as error:
             raise Unavailable(Message("Another client deleted a node just as it was read. Run it again.")) from error
 
+    def is_all_logged(self, head: Head) -> bool:
+        """Whether the nodes are as the head's revision has them: no edit is held, and nobody has written since."""
+        return not head.held_edits() and (last := probe(self.graph)) is not None and last.seal() == head.seal
+
     def run(self, tasks: Sequence[Task], census: Census) -> dict[str, Answer | Failure]:
         """By code. In a transaction, a failure is raised instead, since nothing more can run there."""
         if self.tx:
             return {task.rule.code: self._answer(task, census) for task in tasks}
-
-        def attempt(task: Task) -> Answer | Failure:
-            try:
-                return self._answer(task, census)
-            except RuleFailed as failed:
-                return failed.failure
-
-        # The longest first, as far as can be told, so that the threads end together.
-        tasks = sorted(tasks, key=lambda task: -census.count(task.rule) * len(task.rule.text))
+        tasks = longest_first(tasks, census)
         with ThreadPoolExecutor(THREADS) as pool:
             try:
-                return dict(zip((task.rule.code for task in tasks), pool.map(attempt, tasks), strict=True))
+                outcomes = pool.map(lambda task: self.attempt(task, census), tasks)
+                return dict(zip((task.rule.code for task in tasks), outcomes, strict=True))
             except BaseException:
-                # Ctrl-C reaches only this thread, and the others would wait for their rules to end.
-                self._interrupted = True
-                for tx in list(self._open):
-                    abandon(tx)
+                self.interrupt()
                 raise
+
+    def attempt(self, task: Task, census: Census) -> Answer | Failure:
+        """Run one rule in a transaction of its own."""
+        try:
+            return self._answer(task, census)
+        except RuleFailed as failed:
+            return failed.failure
+
+    def interrupt(self) -> None:
+        """End the running rules. Ctrl-C reaches only the main thread, which would wait for them."""
+        self._interrupted = True
+        for tx in list(self._open):
+            abandon(tx)
 
     def _answer(self, task: Task, census: Census) -> Answer:
         rule = task.rule
@@ -127,6 +136,11 @@ class Runner:
             return Answer(hits, census.count(rule))
         counting = f"{_opening('each_instance')} {_opening('count_items')}"
         return Answer(hits, count_of(tx, counting, {"concept": rule.concept}))
+
+
+def longest_first(tasks: Iterable[Task], census: Census) -> list[Task]:
+    """As far as can be told, so that the threads end together."""
+    return sorted(tasks, key=lambda task: -census.count(task.rule) * len(task.rule.text))
 
 
 def statement_of(rule: Rule, scoped: bool = False) -> str:
