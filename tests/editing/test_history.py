@@ -3,6 +3,9 @@ import time
 import pytest
 
 from cleargraph import InvalidRequest, Refused
+from cleargraph.graph.log import Entry
+from cleargraph.graph.pages import pack, unpack
+from cleargraph_loaders.kinds.item import Version
 from tests.items import concept
 from tests.sync.checks import assert_in_step, label, one, set_label
 from tests.sync.test_deletes import many
@@ -116,3 +119,15 @@ def test_history_is_bounded(tree, cypher, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: later)
     tree.edit("p1", label="A month on").sync()
     assert (len(tree.workspace.history.log()), len(tree.workspace.history.versions("p1"))) == (1, 1)
+
+
+@pytest.mark.parametrize("path", ["../escape.json", "models/run.json", "ontology/entities/../../../escape.json"])
+def test_a_forged_log_cannot_make_a_restore_write_elsewhere(tree, cypher, path):
+    tree.remove("v1").sync()
+    entries = unpack(one(cypher, "MATCH (p:_Log) RETURN p._data"), list[Entry])
+    entries[-1].changes[0].before = Version(path, b"{}")
+    cypher("MATCH (p:_Log) SET p._data = $data", data=pack(entries))
+    before = sorted(tree.root.rglob("*"))
+    with pytest.raises(Refused, match="can be stored"):
+        tree.workspace.history.undo(entries[-1].sync)
+    assert sorted(tree.root.rglob("*")) == before

@@ -13,7 +13,7 @@ from cleargraph.sync.report import Report, path_of
 from cleargraph.sync.results import Diff, LeftAlone, Status, SyncResult
 from cleargraph.sync.run import Syncer, open_syncer
 from cleargraph_loaders.changes.merge import Side
-from cleargraph_loaders.kinds.catalogue import load
+from cleargraph_loaders.kinds.catalogue import kind_at, kind_of, load
 from cleargraph_loaders.kinds.item import Key, Version, key_of, split_key
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Unloadable
@@ -114,6 +114,10 @@ def _take_edited(syncer: Syncer, report: Report, keys: Collection[Key], source: 
 def write_files(syncer: Syncer, changes: Sequence[Change]) -> None:
     """Make an edit of several files, whole or not at all. The next sync carries it to the graph."""
     by_key = {change.key: change for change in changes}
+    for key, change in by_key.items():
+        # An earlier version comes from the graph's log, which any client can write to.
+        if change.after and kind_at(change.after.path) is not kind_of(key):
+            raise Refused(Message("No {kind} can be stored at {path}.", kind=kind_of(key).name, path=change.after.path))
     for key, error in syncer.applier.write(changes, received=False).items():
         path = path_of(by_key[key].after, by_key[key].before)
         raise Refused(

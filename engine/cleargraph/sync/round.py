@@ -20,7 +20,7 @@ from cleargraph.sync.report import Hold, Report, hold_edit, path_of
 from cleargraph_loaders.kinds.item import Key
 from cleargraph_loaders.messages import Message
 
-BATCH = 25_000
+BATCH = 10_000
 BATCH_BYTES = 16_000_000
 LARGEST_TRIAL = 20_000
 
