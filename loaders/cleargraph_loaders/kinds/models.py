@@ -144,7 +144,7 @@ def _cause(detail: ErrorDetails, known_keys: set[str]) -> str:
     if detail["type"] == "extra_forbidden":
         key = str(detail["loc"][-1])
         if near := get_close_matches(key.lower(), known_keys - {key}, n=1, cutoff=0.7):
-            return Message('unknown key; did you mean "{key}"', key=near[0])
+            return Message('unknown key (did you mean "{key}"?)', key=near[0])
         if len(detail["loc"]) == 1:
             return Message('unknown key; keys of your own go under "properties"')
         return Message("unknown key")

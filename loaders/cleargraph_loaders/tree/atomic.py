@@ -6,9 +6,11 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 _UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP}
 _CURRENT_FOLDER = -100
+_LIBC: Any = None if sys.platform == "win32" else ctypes.CDLL(None, use_errno=True)
 
 
 def swap(staged: Path, target: Path) -> None:
@@ -36,8 +38,6 @@ def rename_new(source: Path, target: Path) -> None:
 
 def _rename(source: Path, target: Path, *, linux_flag: int, macos_flag: int) -> bool:
     """Rename with the system's own flag. False if the system or file system has none."""
-    if sys.platform == "win32":
-        return False
     old, new = os.fsencode(source), os.fsencode(target)
     if hasattr(_LIBC, "renameat2"):
         failed = _LIBC.renameat2(_CURRENT_FOLDER, old, _CURRENT_FOLDER, new, linux_flag)
@@ -48,7 +48,3 @@ def _rename(source: Path, target: Path, *, linux_flag: int, macos_flag: int) -> 
     if failed and (code := ctypes.get_errno()) not in _UNSUPPORTED:
         raise OSError(code, os.strerror(code), str(target))
     return not failed
-
-
-if sys.platform != "win32":
-    _LIBC = ctypes.CDLL(None, use_errno=True)
