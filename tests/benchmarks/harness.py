@@ -27,6 +27,10 @@ def seconds(work, repeats=5, before=lambda: None):
     return statistics.median(times)
 
 
+def _shown(time):
+    return f"{time:.{3 if time < 0.1 else 2}f} s"
+
+
 @dataclass
 class Bench:
     """One size of ontology. The first suite syncs it, and every suite leaves it synced and as generated."""
@@ -63,7 +67,7 @@ class Bench:
 
     def record(self, work, time, peer="", peer_time=None):
         """Add a row: our time, and the peer's from the same run. `time` may also be any measure as text."""
-        ours = time if isinstance(time, str) else f"{time:.2f} s"
-        theirs = f"{peer}: {peer_time:.2f} s" if peer_time else peer
+        ours = time if isinstance(time, str) else _shown(time)
+        theirs = f"{peer}: {_shown(peer_time)}" if peer_time else peer
         self.rows.append((work, ours, theirs, f"{time / peer_time:.2f}" if peer_time else ""))
         print(f"| {self.items:,} | {' | '.join(self.rows[-1])} |", flush=True)

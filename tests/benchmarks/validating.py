@@ -33,7 +33,7 @@ def measure(bench):
     jars = peers.fetch_jena()
     (jena,) = _median(lambda: peers.run_jena(jars, data, shapes))
 
-    bench.record("first `validate` on a started server", seconds(lambda: _validate(bench), repeats=1))
+    _validate(bench)
     rules = _four_rules(bench)
     bench.record("the label, domain, range and functional rules", rules, "pyoxigraph's checks", check)
     bench.record("the same", rules, "pySHACL's checks", shacl_check)
@@ -101,6 +101,7 @@ def _after_one_edit(bench):
     ]
     edited, idle = map(statistics.median, zip(*turns, strict=True))
     bench.record("`validate` after one edit", edited, "idle `sync`", idle)
+    bench.record("`validate --full` after one edit", seconds(lambda: _validate(bench, "--full"), before=edit))
     path.write_bytes(original)
     _settle(bench)
 
