@@ -14,7 +14,8 @@ from tests.trees import Tree
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("seeded")
+settings.register_profile("random", settings.get_profile("seeded"), derandomize=False)
+settings.load_profile(os.environ.get("CLEARGRAPH_TEST_PROFILE", "seeded"))
 
 # A run in the background inherits an ignored SIGINT, and would pass that on to the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

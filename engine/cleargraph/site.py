@@ -19,6 +19,7 @@ from cleargraph.progress import Progress
 from cleargraph.server import PrivateServer
 from cleargraph.settings import Address, Settings
 from cleargraph_loaders.messages import Message
+from cleargraph_loaders.tree.early import EarlyScan
 from cleargraph_loaders.tree.tracker import Tracker
 
 LOCK_SECONDS = 600
@@ -63,6 +64,7 @@ class Site:
         self._processes: BaseFileLock = beside._processes if beside else FileLock(self.folder / "lock")
         self.tracker: Tracker | None = None
         """Set while a long-running program is told of changes to the files."""
+        self.early_scan: EarlyScan | None = None
         self._connecting = threading.Lock()
         self._connection: Connection | None = None
 

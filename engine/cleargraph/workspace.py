@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from cleargraph.validation.operations import ValidateOptions
     from cleargraph.validation.results import ValidationResult
     from cleargraph.watching.watch import WatchEvent
+    from cleargraph_loaders.tree.early import EarlyScan
 
 
 class Workspace:
@@ -43,9 +44,11 @@ class Workspace:
         settings: Settings | None = None,
         progress: Progress = silent,
         watch: bool = False,
+        _early_scan: EarlyScan | None = None,
     ) -> None:
         self._site = Site(find_root(Path(path)), settings or Settings.from_environment(), progress)
         self._site.tracker = Tracker(self._site.clear) if watch else None
+        self._site.early_scan = _early_scan
 
     @property
     def root(self) -> Path:

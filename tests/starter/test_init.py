@@ -8,7 +8,8 @@ from cleargraph import Refused
 from cleargraph.cli.root import cli
 from cleargraph.starter.demo import EXAMPLE
 from cleargraph.starter.scaffold import init
-from cleargraph_loaders.kinds.catalogue import FOLDERS, kind_at
+from cleargraph_loaders.kinds.catalogue import kind_at
+from cleargraph_loaders.tree.layout import FOLDERS
 from cleargraph_loaders.tree.scan import scan
 
 

@@ -14,6 +14,8 @@ from cleargraph.graph.records import Record
 from cleargraph.sync import apply
 from cleargraph_loaders.kinds.item import Version
 from cleargraph_loaders.tree import atomic
+from cleargraph_loaders.tree.layout import FOLDERS
+from cleargraph_loaders.tree.scan import scan
 from tests.items import concept, entity, fact, relation
 from tests.sync.checks import NOTHING, assert_in_step, counts, label, one, set_label
 
@@ -248,3 +250,31 @@ def test_writing_works_without_an_atomic_exchange(tree, cypher, monkeypatch):
     assert counts(tree.sync()) == (0, 2, [], [])
     assert len(tree.files()) == 15
     assert_in_step(tree, cypher)
+
+
+class Earlier:
+    """A scan from before the lock was taken."""
+
+    def __init__(self, tree):
+        self.found = [scan(tree.clear, FOLDERS)]
+
+    def take(self, _):
+        return self.found.pop() if self.found else None
+
+
+@pytest.mark.parametrize(
+    "edit",
+    ["CREATE (:Concept {id: 'tank'})", "MATCH (n {id: 'v1'}) DETACH DELETE n", "MATCH (n {id: 'p1'}) SET n.note = 'x'"],
+)
+def test_a_scan_from_before_another_sync_undoes_nothing(tree, cypher, edit):
+    with Workspace(tree.root, settings=tree.settings, _early_scan=Earlier(tree)) as waiting:
+        cypher(edit)
+        assert tree.sync().to_files == 1
+        assert counts(waiting.sync()) == NOTHING
+
+
+def test_the_real_command_sees_edits_and_what_it_skips(tree, cypher):
+    tree.edit("p1", label="File").write({"ontology/concepts/b.JSON": "{}"})
+    with tree.spawn("validate") as process:
+        assert "file_skipped" in process.communicate()[0]
+    assert label(cypher, "p1") == "File"

@@ -9,6 +9,7 @@ import pytest
 from cleargraph import InvalidRequest, Refused, Unavailable
 from cleargraph.site import Site
 from cleargraph.sync import exchange
+from tests.benchmarks.data import generate, write_tree
 from tests.items import concept, plant
 from tests.sync.checks import NOTHING, counts
 from tests.trees import Tree
@@ -114,3 +115,12 @@ def test_watch_outlives_its_server(owned):
         tree.edit("p1", label="After the kill")
         watching.until(lambda: any(event.sync and event.sync.to_graph for event in watching.events))
     assert tree.workspace.history.log("p1", limit=1)[0].changes[0].differences[0].after == "After the kill"
+
+
+def test_a_hundred_thousand_items_can_be_deleted_at_once_on_the_default_heap(owned):
+    tree, _ = owned
+    write_tree(generate(100_000), tree.root)
+    assert tree.sync().to_graph == 100_000
+    shutil.rmtree(tree.clear / "ontology")
+    assert tree.sync(allow_deletes=True).to_graph > 100_000
+    assert tree.workspace.query("MATCH (n:Concept|Relation|Entity) RETURN n.id").rows == []

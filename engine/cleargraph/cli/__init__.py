@@ -4,7 +4,7 @@ import gc
 import io
 import sys
 
-from cleargraph.cli.root import cli
+from cleargraph.cli.root import OWN_PROCESS, cli
 
 
 def main() -> None:
@@ -15,4 +15,4 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Pipes on Windows would otherwise get a code page that cannot hold the ontology's text.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="cleargraph")
+    cli(prog_name="cleargraph", obj=OWN_PROCESS)

@@ -15,9 +15,9 @@ def show(shell: Shell, id: str, limit: int, format: str) -> None:
 
     Where two items share an ID, put the kind first: concept:pump, entity:pump.
     """
+    result = shell.workspace.find.show(id, limit=limit)
     from cleargraph.cli.found import say_details
 
-    result = shell.workspace.find.show(id, limit=limit)
     report(result, format, say_details)
     for notice in result.notices:
         warn(f"note: {notice}")

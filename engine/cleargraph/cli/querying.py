@@ -52,15 +52,18 @@ def query(
       cleargraph query "MATCH (c:Concept) RETURN c.id, c.label"
       cleargraph query --saved instances --param concept=pump
     """
-    from cleargraph.cli.tables import say_rows
-    from cleargraph.querying.operations import DEFAULT_SECONDS
-
     if sum(source is not None for source in (cypher, file, saved)) > 1:
         raise click.UsageError("Give only one of a statement, --file and --saved.")
     if allow_deletes and not write:
         raise click.UsageError("--allow-deletes needs --write.")
-    result = shell.workspace.query(
-        _statement(shell, cypher, file) if saved is None else saved,
+    # The statement first: whatever pipes it in may still be changing files.
+    statement = _statement(shell, cypher, file) if saved is None else saved
+    workspace = shell.workspace
+    from cleargraph.cli.tables import say_rows
+    from cleargraph.querying.operations import DEFAULT_SECONDS
+
+    result = workspace.query(
+        statement,
         _parameters(param, text),
         write=write,
         allow_deletes=allow_deletes,

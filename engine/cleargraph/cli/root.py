@@ -8,6 +8,8 @@ import click
 from cleargraph.cli.shell import COULD_NOT_RUN, NEEDS_ATTENTION, USAGE, Shell, warn
 from cleargraph.errors import CleargraphError, InvalidRequest, Refused
 
+OWN_PROCESS = "own process"
+"""The context's first object when the command is not run within another program."""
 # Each module lists its commands in COMMANDS. Help shows them in this order.
 _MODULES = {
     "Keep files and graph the same": ["syncing", "watching"],
@@ -57,5 +59,5 @@ def cli(context: click.Context, directory: str) -> None:
 
     Exit status: 0 fine; 1 findings, conflicts, held items or a refusal; 2 usage; 3 could not run.
     """
-    context.obj = Shell(directory)
+    context.obj = Shell(directory, own_process=context.obj == OWN_PROCESS)
     context.call_on_close(context.obj.close)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from cleargraph.cli.bars import Bars
     from cleargraph.workspace import Workspace
+    from cleargraph_loaders.tree.early import EarlyScan
 
 T = TypeVar("T")
 NEEDS_ATTENTION, USAGE, COULD_NOT_RUN = 1, 2, 3
@@ -30,8 +31,8 @@ format_option = click.option(
 class Shell:
     """One run of the command line. Commands get it through `click.pass_obj`."""
 
-    def __init__(self, directory: str) -> None:
-        self._directory = directory
+    def __init__(self, directory: str, own_process: bool = False) -> None:
+        self._directory, self._own_process = directory, own_process
 
     @property
     def directory(self) -> Path:
@@ -49,23 +50,35 @@ class Shell:
 
     @cached_property
     def workspace(self) -> Workspace:
-        """The workspace that the directory lies in."""
+        """The workspace that the directory lies in. Take it before importing the library: its scan runs meanwhile."""
+        early_scan = self._early_scan
         from cleargraph.workspace import Workspace
 
-        return Workspace(self.directory, progress=self.progress)
+        return Workspace(self.directory, progress=self.progress, _early_scan=early_scan)
+
+    @cached_property
+    def _early_scan(self) -> EarlyScan | None:
+        from cleargraph_loaders.tree.early import EarlyScan
+
+        tree = self._nearest_tree() if self._own_process else None
+        return EarlyScan(tree) if tree else None
+
+    def _nearest_tree(self) -> Path | None:
+        start = self.directory.resolve()
+        return next((folder / "clear" for folder in (start, *start.parents) if (folder / "clear").is_dir()), None)
 
     @property
     def workspace_or_new(self) -> Workspace:
         """The workspace, or an empty one in the directory if it lies in none."""
-        if not any((folder / "clear").exists() for folder in (self.directory, *self.directory.resolve().parents)):
+        if not self._nearest_tree():
             (self.directory / "clear").mkdir(parents=True)
         return self.workspace
 
     def close(self) -> None:
         """End any progress bar, and let go of the server."""
-        for name in ("progress", "workspace"):
-            if name in self.__dict__:
-                self.__dict__[name].close()
+        for name in ("progress", "workspace", "_early_scan"):
+            if part := self.__dict__.get(name):
+                part.close()
 
 
 def printable(text: str) -> str:

@@ -22,17 +22,18 @@ if TYPE_CHECKING:
 @click.pass_obj
 def sync(shell: Shell, dry_run: bool, allow_deletes: bool, confirm: bool, full: bool, format: str) -> None:
     """Carry changes from the files to the graph and back."""
+    workspace = shell.workspace
     from cleargraph.sync.decide import BranchChanged
 
     try:
-        result = shell.workspace.sync(dry_run=dry_run, allow_deletes=allow_deletes, confirm=confirm, full=full)
+        result = workspace.sync(dry_run=dry_run, allow_deletes=allow_deletes, confirm=confirm, full=full)
     except BranchChanged as stop:
         if format == "json" or not is_interactive():
             raise
-        say_sync(shell.workspace.sync(dry_run=True, confirm=True), planned=True)
+        say_sync(workspace.sync(dry_run=True, confirm=True), planned=True)
         warn(stop.message)
         click.confirm("Sync on this branch now?", abort=True, err=True)
-        result = shell.workspace.sync(allow_deletes=allow_deletes, confirm=True, full=full)
+        result = workspace.sync(allow_deletes=allow_deletes, confirm=True, full=full)
     report(result, format, lambda result: say_sync(result, planned=dry_run), result.ok)
 
 

@@ -20,8 +20,8 @@ from cleargraph.server.folder import ServerFolder
 from cleargraph.server.jars import JARS, VERSION, jar_folder
 from cleargraph.settings import Address, Settings
 from cleargraph.site import Site, find_root
-from cleargraph_loaders.kinds.catalogue import FOLDERS
 from cleargraph_loaders.messages import Message
+from cleargraph_loaders.tree.layout import FOLDERS
 from cleargraph_loaders.tree.scan import scan
 
 State = Literal["ok", "note", "failed"]

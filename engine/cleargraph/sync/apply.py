@@ -54,18 +54,20 @@ class Applier:
             self._carry_out(self._journal.begin([Change(w.key, w.new, w.old) for w in made], received), together=False)
         return failures
 
-    def recover(self, writing: bool) -> None:
-        """Finish what a killed process left. When `writing`, also look after displaced files."""
+    def recover(self, writing: bool) -> bool:
+        """Finish what a killed process left and, when `writing`, look after displaced files. True if there was any."""
         interrupted = [write for write, _ in self._journal.entries(ended=False) if writing or write.received]
         made = {write.token for write in interrupted if self._was_made(write)}
         self._journal.end([w for w in interrupted if w.token in made or w.received], made)
-        if writing:
-            # The planner makes a received change again. Nothing but the journal knows the rest of a rename.
-            redo = [self._resumed(w) for w in interrupted if w.token not in made and not w.received]
-            self._carry_out(redo, together=False)
-            ended = self._journal.entries(ended=True)
-            self._watch([write for write, _ in ended])
-            self._release([write for write, at in ended if at < time.time() - DISPLACED_SECONDS])
+        if not writing:
+            return bool(interrupted)
+        # The planner makes a received change again. Nothing but the journal knows the rest of a rename.
+        redo = [self._resumed(w) for w in interrupted if w.token not in made and not w.received]
+        self._carry_out(redo, together=False)
+        ended = self._journal.entries(ended=True)
+        saved = self._watch([write for write, _ in ended])
+        self._release([write for write, at in ended if at < time.time() - DISPLACED_SECONDS])
+        return bool(interrupted or saved)
 
     def _carry_out(self, writes: list[Write], together: bool) -> dict[Key, OSError]:
         failures: dict[Key, OSError] = {}

@@ -70,7 +70,8 @@ class Syncer:
         """Finish what an interrupted sync left, and compare the tree with the base."""
         if self.base.staged_cursor:
             self.base.conclude(self.graph.write(self._was_committed, timeout=WAIT_SECONDS * 6))
-        self.applier.recover(writing=options.mode == "both")
+        if self.applier.recover(writing=options.mode == "both") and self.site.early_scan:
+            self.site.early_scan.close()
         return survey(self.site, self.base, options.reread, options.overlay)
 
     def run(self, options: Options, found: Survey | None = None) -> Report:

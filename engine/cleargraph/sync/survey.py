@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from cleargraph.progress import tracked
 from cleargraph.site import Site
 from cleargraph.sync.base import Base
-from cleargraph_loaders.kinds.catalogue import FOLDERS, KINDS, kind_at, load
+from cleargraph_loaders.kinds.catalogue import KINDS, kind_at, load
 from cleargraph_loaders.kinds.item import Item, Key, Version, key_of
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, Unloadable
+from cleargraph_loaders.tree.layout import FOLDERS
 from cleargraph_loaders.tree.scan import UNSETTLED, Scan, read, scan, scan_files
 
 Overlay = Mapping[str, bytes | None]
@@ -51,7 +51,7 @@ def survey(site: Site, base: Base, reread: bool = False, overlay: Overlay | None
     tracker, given = site.tracker, overlay or {}
     told = tracker.take(base.identity) if tracker else None
     try:
-        found, known, whole = _look(site.clear, base, None if reread or told is None else told | given.keys())
+        found, known, whole = _look(site, base, None if reread or told is None else told | given.keys())
         result = Survey(tree_missing=whole and not found.stamps and len(known) > found.folders_found)
         found.stamps.update(dict.fromkeys(given, UNSETTLED))
         open_paths = _compare(site, base, found, known, reread, given, result)
@@ -64,14 +64,19 @@ def survey(site: Site, base: Base, reread: bool = False, overlay: Overlay | None
     return result
 
 
-def _look(clear: Path, base: Base, paths: set[str] | None) -> tuple[Scan, dict[str, int | None], bool]:
+def _look(site: Site, base: Base, paths: set[str] | None) -> tuple[Scan, dict[str, int | None], bool]:
     """The stamps on disk and in the base, and whether that is all of them: of some paths only, if that will do."""
-    if paths is not None and (found := scan_files(clear, paths, lambda path: kind_at(path) is not None)):
+    if paths is not None and (found := scan_files(site.clear, paths, lambda path: kind_at(path) is not None)):
         absent = paths - found.stamps.keys()
         known = base.stamps(paths)
         if not absent or (len(base) > len(known) and not any(map(base.has_below, absent))):
             return found, known, False
-    return scan(clear, FOLDERS), base.stamps(), True
+    known = base.stamps()
+    early = site.early_scan.take(site.clear) if site.early_scan else None
+    # It began before the lock was taken, so a file that it lacks may be one that another sync has written since.
+    # Any other difference only has a file read.
+    usable = early and (early.stamps == known or known.keys() <= early.stamps.keys())
+    return early if early and usable else scan(site.clear, FOLDERS), known, True
 
 
 def _compare(
@@ -81,7 +86,9 @@ def _compare(
     if found.stamps == known and not found.skipped and not reread:
         return set()
     suspects = sorted(path for path, stamp in found.stamps.items() if reread or known.get(path) != stamp)
-    were = base.keys_at([path for path in suspects if path in known] + list(known.keys() - found.stamps.keys()))
+    were = base.keys_at(
+        [path for path in suspects if path in known] + [path for path in known if path not in found.stamps]
+    )
     items = _load(
         tracked(suspects, Message("Reading files"), site.progress),
         lambda path: given[path] if path in given else read(site.clear, path),

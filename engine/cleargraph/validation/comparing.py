@@ -12,11 +12,12 @@ from cleargraph.validation.findings import Findings
 from cleargraph.validation.inspection import Inspection, Inspector
 from cleargraph.validation.revisions import at_revision
 from cleargraph.validation.source import Source
-from cleargraph_loaders.kinds.catalogue import FOLDERS, kind_at
+from cleargraph_loaders.kinds.catalogue import kind_at
 from cleargraph_loaders.kinds.item import Key, key_of
 from cleargraph_loaders.meaning.values import Document, as_object, to_json, trim
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, Unloadable
+from cleargraph_loaders.tree.layout import FOLDERS
 from cleargraph_loaders.tree.names import is_safe_path
 from cleargraph_loaders.tree.scan import read
 

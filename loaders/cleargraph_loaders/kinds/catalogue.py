@@ -15,12 +15,12 @@ from cleargraph_loaders.meaning.units import Units
 from cleargraph_loaders.meaning.values import LONE_SURROGATE
 from cleargraph_loaders.messages import Message
 from cleargraph_loaders.problems import Problem, Unloadable
+from cleargraph_loaders.tree.layout import FOLDERS
 from cleargraph_loaders.tree.names import is_safe_path
 
 # In this order, most references lead to an earlier kind.
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (Concept(), Relation(), Entity(), Negative(), Fact(), Lesson())}
 BY_LABEL = {kind.label: kind for kind in KINDS.values()}
-FOLDERS = {kind.folder: kind.nests for kind in KINDS.values()}
 _BY_FOLDER = {tuple(kind.folder.split("/")): kind for kind in KINDS.values()}
 
 
@@ -33,7 +33,7 @@ def kind_at(path: str) -> Kind | None:
     """The kind of item that a scan would find at a path below `clear/`."""
     *folder, rest = path.split("/", 2)
     kind = _BY_FOLDER.get(tuple(folder))
-    return kind if kind and (kind.nests or "/" not in rest) and rest.endswith(".json") else None
+    return kind if kind and (FOLDERS[kind.folder] or "/" not in rest) and rest.endswith(".json") else None
 
 
 def load(version: Version) -> tuple[Item, list[Problem]]:

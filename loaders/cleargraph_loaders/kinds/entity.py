@@ -98,7 +98,9 @@ class Entity(OntologyKind):
         links.append(Link("INSTANCE_OF", "Concept", trim(document["type"])))
         if parent := item.parent:
             links.append(Link("PART_OF", "Entity", parent))
-        return {"history_json": to_json(document["history"]) if document.get("history") else "[]"}, links
+        return {
+            "history_json": to_json(document["history"], sort_keys=True) if document.get("history") else "[]"
+        }, links
 
     def restructure(self, draft: Draft, before: Shape, after: Shape, context: Context) -> Draft:
         document = draft.document

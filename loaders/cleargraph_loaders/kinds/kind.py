@@ -44,10 +44,9 @@ class Kind(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     folder: ClassVar[str]
+    """One of `tree.layout.FOLDERS`."""
     space: ClassVar[str]
     """Kinds of one space cannot share an id."""
-    nests: ClassVar[bool] = False
-    """Whether files may sit in subfolders."""
     parent_link: ClassVar[str | None] = None
     """The edge type that the enclosing folder stands for."""
     links: ClassVar[dict[str, str]] = {}

@@ -123,7 +123,6 @@ def refuse_others(properties: Properties, allowed: Sequence[str], type: str) -> 
 class OntologyKind(Kind):
     """A kind that people write, in files or in Cypher."""
 
-    nests = True
     editable = True
     keys: ClassVar[tuple[str, ...]]
     """The top-level keys of the file."""
