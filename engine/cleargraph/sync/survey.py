@@ -75,7 +75,7 @@ def _look(site: Site, base: Base, paths: set[str] | None) -> tuple[Scan, dict[st
     early = site.early_scan.take(site.clear) if site.early_scan else None
     # It began before the lock was taken, so a file that it lacks may be one that another sync has written since.
     # Any other difference only has a file read.
-    usable = early and (early.stamps == known or known.keys() <= early.stamps.keys())
+    usable = early and known.keys() <= early.stamps.keys()
     return early if early and usable else scan(site.clear, FOLDERS), known, True
 
 
