@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DEV := .venv/$(BIN)
 
-.PHONY: demo test lint format bench
+.PHONY: demo test test-slow lint format bench
 
 demo: .venv/installed
 	$(DEV)/cleargraph demo
 
 test: .venv/installed
-	$(DEV)/pytest
+	$(DEV)/pytest -m "not slow"
+
+test-slow: .venv/installed
+	$(DEV)/pytest -m slow
 
 lint: .venv/installed
 	$(DEV)/ruff check .

@@ -44,6 +44,7 @@ def test_the_demo_leaves_nothing_behind_and_no_outside_server_hears_of_it(tmp_pa
     assert not [p for p in psutil.process_iter(["cmdline"]) if str(tmp_path) in " ".join(p.info["cmdline"] or ())]
 
 
+@pytest.mark.slow
 def test_the_demo_runs_twice_in_a_folder_and_never_in_an_edited_one(tmp_path):
     root = tmp_path.resolve() / "works"
     try:

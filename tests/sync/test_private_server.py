@@ -117,8 +117,10 @@ def test_watch_outlives_its_server(owned):
     assert tree.workspace.history.log("p1", limit=1)[0].changes[0].differences[0].after == "After the kill"
 
 
+@pytest.mark.slow
 def test_a_hundred_thousand_items_can_be_deleted_at_once_on_the_default_heap(owned):
     tree, _ = owned
+    tree.sync()
     write_tree(generate(100_000), tree.root)
     assert tree.sync().to_graph == 100_000
     shutil.rmtree(tree.clear / "ontology")
