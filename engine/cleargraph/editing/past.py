@@ -24,7 +24,6 @@ class Sync(NamedTuple):
     """The revisions of one sync, as one."""
 
     number: int
-    last_revision: int
     at: datetime
     author: str | None
     changes: dict[Key, Change]
@@ -59,7 +58,7 @@ def joined(entries: list[Entry]) -> Sync:
             later = changes.get(change.key, change)
             changes[change.key] = Change(change.key, change.before, later.after)
     last = entries[0]
-    return Sync(last.sync, last.revision, moment(last.at), last.author, changes)
+    return Sync(last.sync, moment(last.at), last.author, changes)
 
 
 def moment(seconds: float) -> datetime:

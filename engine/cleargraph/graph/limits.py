@@ -4,7 +4,6 @@ The server's time limit does not interrupt a regular expression, and one row can
 has no public way to stop waiting, so this module, and no other, reaches for its socket.
 """
 
-import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,9 +19,6 @@ from cleargraph_loaders.messages import Message
 
 MOST_ROWS = 300_000
 MOST_BYTES = 64_000_000
-
-# The driver logs a closed connection as an error, which Python prints unless the logger has a handler.
-logging.getLogger("neo4j.io").addHandler(logging.NullHandler())
 
 
 class TooLarge(Refused):

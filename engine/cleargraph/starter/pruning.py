@@ -5,18 +5,17 @@ import shutil
 from contextlib import suppress
 
 from cleargraph.errors import CleargraphError, Refused
-from cleargraph.graph.nodes import BOOKKEEPING_LABELS, LABELS, TYPES
 from cleargraph.progress import Progress, silent
 from cleargraph.results import Result
 from cleargraph.server.folder import ServerFolder
 from cleargraph.settings import Settings
 from cleargraph.site import Site
 from cleargraph.starter.servers import is_gone, known_sites
+from cleargraph.sync.operations import left_alone_in
 from cleargraph.sync.options import Options
 from cleargraph.sync.run import open_syncer
 from cleargraph.sync.survey import Survey
 from cleargraph_loaders.messages import Message
-from cleargraph_loaders.tree.names import SLUG
 
 
 class Kept(Result):
@@ -103,7 +102,6 @@ def _unsaved(site: Site) -> tuple[int, int]:
     site.clear = site.folder
     with open_syncer(site) as syncer:
         report = syncer.run(Options(mode="plan"), Survey())
-    known = {"labels": [*LABELS, *BOOKKEEPING_LABELS], "types": TYPES, "slug": SLUG.pattern}
-    labels, types = syncer.graph.read(lambda tx: tx.value("schema/left_alone", **known))
+    others = left_alone_in(syncer.graph)
     items = {*report.to_files, *report.conflicts, *report.held, *report.held_in_graph}
-    return len(items), sum(count for _, count in labels + types)
+    return len(items), others.unlabelled + sum(others.labels.values()) + sum(others.edge_types.values())

@@ -82,11 +82,14 @@ class Drawing:
         self, keys: set[Key], records: Mapping[Key, Record], exact: Mapping[Key, Shape]
     ) -> Iterator[tuple[Key, Node, Shape]]:
         """A node with a held edit still has to follow a rename or a new unit, or that would read as an edit later."""
+        if not keys:
+            return
         found = read_nodes(self._tx, [records[key].handle for key in keys], lock=True)
+        older = self.recorded_context()
         for key, item in self._items({key: records[key].version for key in keys}).items():
             node = found.get(records[key].handle)
             if node and node.key == key and not node.has_two_labels:
-                yield key, node, carried(node.shape, item.kind.project(item, self.recorded_context()), exact[key])
+                yield key, node, carried(node.shape, item.kind.project(item, older), exact[key])
 
     def _new_context(self, versions: Mapping[Key, Version | None]) -> tuple[Context, set[Key]]:
         older = self.recorded_context()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from cleargraph.errors import InvalidRequest, Refused
+from cleargraph.graph.connection import Graph
 from cleargraph.graph.log import Change
 from cleargraph.graph.nodes import BOOKKEEPING_LABELS, LABELS, TYPES
 from cleargraph.site import Site
@@ -32,12 +33,17 @@ def status(site: Site) -> Status:
     """What a sync would do, and what it leaves alone."""
     with open_syncer(site, scan=True) as syncer:
         report = syncer.run(PLAN)
-    known = {"labels": [*LABELS, *BOOKKEEPING_LABELS], "types": TYPES, "slug": SLUG.pattern}
-    labels, types = map(dict, syncer.graph.read(lambda tx: tx.value("schema/left_alone", **known)))
-    left_alone = LeftAlone(unlabelled=labels.pop("", 0), labels=labels, edge_types=types)
+    left_alone = left_alone_in(syncer.graph)
     return Status(
         **report.fields(), stop=report.stop, graph=syncer.graph.address.uri, shared=syncer.shared, left_alone=left_alone
     )
+
+
+def left_alone_in(graph: Graph) -> LeftAlone:
+    """What a graph holds beside the ontology."""
+    known = {"labels": [*LABELS, *BOOKKEEPING_LABELS], "types": TYPES, "slug": SLUG.pattern}
+    labels, types = map(dict, graph.read(lambda tx: tx.value("schema/left_alone", **known)))
+    return LeftAlone(unlabelled=labels.pop("", 0), labels=labels, edge_types=types)
 
 
 def diff(site: Site, name: str | None) -> Diff:
